@@ -10,8 +10,8 @@
 // so that a checksum does not depend on the machine.
 enum { PARTS = 16 };
 
-// An element's type, as its size.
-enum type { BYTE = 1, FLOAT = 4, DOUBLE = 8 };
+enum type { BYTE, INT, FLOAT, DOUBLE };
+static const size_t SIZES[] = {1, sizeof(int), sizeof(float), sizeof(double)};
 
 struct part {
   void *array;
@@ -50,6 +50,8 @@ static void *fill_part(void *argument) {
       ((double *)part.array)[i] = x;
     else if (part.type == FLOAT)
       ((float *)part.array)[i] = x;
+    else if (part.type == INT)
+      ((int *)part.array)[i] = x;
     else
       ((unsigned char *)part.array)[i] = x;
   }
@@ -62,6 +64,7 @@ static void *sum_part(void *argument) {
   for (size_t i = part->first; i < part->end; i++)
     sum += uniform(0, i) * (part->type == DOUBLE  ? ((double *)part->array)[i]
                             : part->type == FLOAT ? ((float *)part->array)[i]
+                            : part->type == INT   ? ((int *)part->array)[i]
                                                   : ((uint8_t *)part->array)[i]);
   part->sum = sum;
   return NULL;
@@ -87,7 +90,7 @@ static double in_parts(void *(*work)(void *), struct part whole) {
 
 static void *seeded(enum type type, size_t count, double low, double high) {
   static uint64_t arrays;
-  void *array = malloc(count * type);
+  void *array = malloc(count * SIZES[type]);
   if (!array)
     fail("not enough memory for the inputs");
   in_parts(fill_part,
@@ -101,6 +104,10 @@ double *bench_doubles(size_t count, double low, double high) {
 
 float *bench_floats(size_t count, double low, double high) {
   return seeded(FLOAT, count, low, high);
+}
+
+int *bench_ints(size_t count, int low, int high) {
+  return seeded(INT, count, low, high);
 }
 
 unsigned char *bench_bytes(size_t count) { return seeded(BYTE, count, 1, 256); }
@@ -118,6 +125,10 @@ void bench_check_doubles(const double *array, size_t count) {
 
 void bench_check_floats(const float *array, size_t count) {
   check_array(FLOAT, array, count);
+}
+
+void bench_check_ints(const int *array, size_t count) {
+  check_array(INT, array, count);
 }
 
 void bench_check_bytes(const unsigned char *array, size_t count) {

@@ -22,6 +22,7 @@ int bench_start(int argc, char **argv);
 // New arrays of seeded numbers between `low` and `high`.
 double *bench_doubles(size_t count, double low, double high);
 float *bench_floats(size_t count, double low, double high);
+int *bench_ints(size_t count, int low, int high);
 unsigned char *bench_bytes(size_t count);
 
 int bench_repeat(void);
@@ -31,6 +32,7 @@ int bench_repeat(void);
 void bench_check(double value);
 void bench_check_doubles(const double *array, size_t count);
 void bench_check_floats(const float *array, size_t count);
+void bench_check_ints(const int *array, size_t count);
 void bench_check_bytes(const unsigned char *array, size_t count);
 
 // Prints the median time of the repetitions after the warm-up.

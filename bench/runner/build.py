@@ -14,6 +14,8 @@ from .cases import BENCH, VERSIONS, Case
 
 # The binaries travel, so no version is built for this machine's processor.
 OPTIMISE = ["-O3", "-march=x86-64-v3"]
+# Without these, Clang vectorises neither a max reduction nor a square root.
+LET_CLANG_VECTORISE = ["-fno-honor-nans", "-fno-signed-zeros", "-fno-math-errno"]
 GCC_OFFLOAD = [
     "-fopenacc",
     "-foffload=nvptx-none",
@@ -67,8 +69,7 @@ def compile_command(case: Case, version: str, compiler: str, cc: int) -> list[st
         "arrays": gangway,
         "gcc": OPTIMISE + GCC_OFFLOAD,
         "cuda": ["-O3", f"-arch=sm_{cc}", "--cudart=shared"],
-        # Without the last two, Clang does not vectorise a max reduction.
-        "openmp": [*OPTIMISE, "-fopenmp", "-fno-honor-nans", "-fno-signed-zeros"],
+        "openmp": [*OPTIMISE, "-fopenmp", *LET_CLANG_VECTORISE],
     }[version]
     return [compiler, *flags, INCLUDE, *map(str, sources)]
 

@@ -50,6 +50,16 @@ def mandelbrot(name: str, variant: str) -> Case:
 
 
 CASES = [
+    Case("stencil25", "stencil25", 512, 64, 25, 9, tolerance=1e-6),
+    Case("spmv", "spmv", 2**19, 2**12),
+    Case("cg", "cg", 128, 16, tolerance=1e-7),
+    Case("matmul", "matmul", 2048, 128, 25, 3),
+    Case("nbody", "nbody", 2**16, 2**10, 9, 3, tolerance=1e-4),
+    Case("histogram", "histogram", 2**26, 2**16, 25, 5),
+    Case("columns", "columns", 500_000, 1000, 25, 5),
+    Case("short-loops", "short-loops", 2**21, 2**12),
+    Case("jacobi-1024", "jacobi", 1024, 64, 501, 501),
+    Case("jacobi-2048", "jacobi", 2048, 128, 201, 201),
     Case("triad", "triad", 2**27, 2**16),
     Case("dot", "dot", 2**27, 2**16),
     Case("jacobi", "jacobi", 4096, 256, 51, 51),
@@ -62,6 +72,8 @@ CASES = [
     Case("tiny", "tiny", 1024, 1024, 2001, 20001),
     Case("tiny-reduction", "tiny", 1024, 1024, 2001, 20001, variant="reduction"),
 ]
+# Every third case. No choice in the compiler is fitted to their times.
+HELD_OUT = {case.name for case in CASES[2::3]}
 
 # The stem and suffix of each version's source. A case has a version if it has
 # that file, so a Fortran twin is an acc.f90 that defines `run` with bind(C).
