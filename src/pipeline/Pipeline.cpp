@@ -134,6 +134,7 @@ private:
 
   void compileRoutine(Function &Routine) {
     Region R = describeRoutine(Routine);
+    R.Opts = &Opts;
     Function *Prepared = prepareRoutine(R, Routine, Table, Diags);
     const Version V = makeVersion(R, *Prepared, false);
     if (Checked)
@@ -233,7 +234,8 @@ private:
   }
 
   void compileConstruct(const Construct &C) {
-    Region R{C.M, C.Body, AllLevels, C.M.D->Function, C.M.D->Where, {}, {}};
+    Region R{C.M,          C.Body, AllLevels, C.M.D->Function,
+             C.M.D->Where, {},     {},        &Opts};
     BasicBlock *Begin = C.Body->getParent()->splitBasicBlock(C.Body);
     BasicBlock *End = Begin->splitBasicBlock(C.Body->getNextNode());
     IRBuilder<> B(C.Body);

@@ -23,6 +23,7 @@ cl::opt<std::string> MathLibrary("gangway-math-library", cl::Hidden);
 cl::opt<std::string> Ptxas("gangway-ptxas", cl::Hidden);
 cl::list<std::string> PrintStages("gangway-print", cl::Hidden);
 cl::opt<bool> Sanitize("gangway-sanitize", cl::Hidden);
+cl::list<std::string> Disabled("gangway-no", cl::Hidden);
 
 /// `-gpu=managed`, which also concerns files that have no directives.
 cl::opt<bool> Managed("gangway-managed", cl::Hidden);
@@ -31,7 +32,7 @@ struct DirectivesPass : PassInfoMixin<DirectivesPass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
     refuseOpenMpTarget(M);
     const Options Opts{Targets,     Report, Capabilities, FastMath, LineInfo,
-                       MathLibrary, Ptxas,  PrintStages,  Sanitize};
+                       MathLibrary, Ptxas,  PrintStages,  Sanitize, Disabled};
     if (Sanitize) {
       instrumentHost(M, [&] { compileDirectives(M, Opts); });
       return PreservedAnalyses::none();

@@ -294,7 +294,9 @@ private:
     const double Weight = weightOf(Body);
     if (Weight > Medium || !F.Optimistic)
       return;
-    S.WideLoads = readsRecords(F, Body);
+    S.WideLoads = F.R.allows("wide-loads") && readsRecords(F, Body);
+    if (!F.R.allows("points"))
+      return;
     unsigned MostReuse = 0;
     for (const auto [Index, Along] : drop_begin(enumerate(S.Axes))) {
       const LoopNode &Node = *Band.Loops[Along.Loops[0]];

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace gangway {
@@ -28,6 +29,11 @@ struct Options {
   std::vector<std::string> PrintStages;
   /// `-gangway-sanitize`: add the versions that `gangway check` runs.
   bool Sanitize = false;
+  /// `-gangway-no=NAME`, repeated: the names of `-fno-acc-NAME`.
+  std::vector<std::string> Disabled;
+
+  /// Takes a name from `Transformations.def`.
+  [[nodiscard]] bool allows(std::string_view Transformation) const;
 };
 
 } // namespace gangway

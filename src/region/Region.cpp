@@ -1,6 +1,7 @@
 #include "region/Region.h"
 
 #include "region/IRUtils.h"
+#include "region/Options.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -83,6 +84,10 @@ std::string Region::nameAt(const Input &Whole, Value *Pointer) const {
     return Whole.Name + "%" + Part->Name;
   const bool IsTarget = Whole.Map == Mapping::Target || Whole.Name == "this";
   return Whole.Name + (IsTarget ? "->" : ".") + Part->Name;
+}
+
+bool Region::allows(StringRef Transformation) const {
+  return Opts->allows(Transformation);
 }
 
 bool Region::declaresIndependent(const LoopDirective &Loop) const {

@@ -8,6 +8,8 @@
 
 namespace gangway {
 
+struct Options;
+
 /// Calls that stand in a region's code, or in the host code before it, until
 /// code generation replaces them. A reduction's first argument is its
 /// `Reducer`.
@@ -116,7 +118,10 @@ struct Region {
   Location Where;
   std::deque<Input> Inputs;
   std::deque<LoopDirective> Loops;
+  const Options *Opts = nullptr;
 
+  /// See `Options::allows`.
+  [[nodiscard]] bool allows(llvm::StringRef Transformation) const;
   [[nodiscard]] bool is(DirectiveKind Kind) const {
     return Construct.D != nullptr && Construct.D->Kind == Kind;
   }

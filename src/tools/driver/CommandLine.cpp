@@ -212,6 +212,27 @@ bool takeSanitizer(StringRef Argument, Request &R) {
   return true;
 }
 
+/// Takes `-fno-acc-NAME`, and `-facc-NAME`, which undoes it.
+Expected<bool> takeTransformation(StringRef Argument, Request &R) {
+  static constexpr StringRef Known[] = {
+#define TRANSFORMATION(Name, Effect) Name,
+#include "region/Transformations.def"
+  };
+  StringRef Name = Argument;
+  const bool Disables = Name.consume_front("-fno-acc-");
+  if (!Disables && !Name.consume_front("-facc-"))
+    return false;
+  if (!is_contained(Known, Name))
+    return createStringError("'" + Argument +
+                             "' names no transformation; they are " +
+                             join(Known, ", "));
+  if (Disables)
+    R.Disabled.insert(Name.str());
+  else
+    R.Disabled.erase(Name.str());
+  return true;
+}
+
 } // namespace
 
 Expected<Request> parseCommandLine(Language Lang,
@@ -239,7 +260,9 @@ Expected<Request> parseCommandLine(Language Lang,
     } else if (IsFortran && Arguments[First] == "-module") {
       return createStringError("argument to '-module' is missing");
     }
-    Expected<bool> Ours = takeNvcFlag(Arguments[First], R);
+    Expected<bool> Ours = takeTransformation(Arguments[First], R);
+    if (Ours && !*Ours)
+      Ours = takeNvcFlag(Arguments[First], R);
     if (!Ours)
       return Ours.takeError();
     if (*Ours || Arguments[First].empty() ||

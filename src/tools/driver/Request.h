@@ -39,6 +39,8 @@ struct Request {
   bool Report = false;
   /// `-fsanitize=acc`: build for `gangway check`.
   bool Sanitize = false;
+  /// The names of `-fno-acc-NAME`.
+  std::set<std::string> Disabled;
   bool Fast = false;
   bool OpenMp = false;
   /// `-cuda`: link CUDA's runtime.

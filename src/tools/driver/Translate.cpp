@@ -38,6 +38,8 @@ Arguments passOptions(const Request &R) {
     Options.emplace_back("-gangway-fast-math");
   if (R.LineInfo)
     Options.emplace_back("-gangway-line-info");
+  for (const std::string &Name : R.Disabled)
+    Options.push_back("-gangway-no=" + Name);
   const GpuTools Tools = findGpuTools();
   if (!Tools.MathLibrary.empty())
     Options.push_back("-gangway-math-library=" + Tools.MathLibrary);
