@@ -9,5 +9,10 @@ foreach(folder region frontend/clang frontend/flang analysis prepare plan
   add_subdirectory(src/${folder})
 endforeach()
 
-enable_testing()
-add_subdirectory(test)
+add_subdirectory(packaging)
+
+option(BUILD_TESTING "Build the tests" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -9,7 +9,11 @@ if(NOT CMAKE_BUILD_TYPE)
   # Optimised, and with assertions.
   add_compile_options(-O1)
 endif()
-add_compile_options(-Wall -Wextra -Werror)
+add_compile_options(-Wall -Wextra)
+option(GANGWAY_WERROR "Make the compiler's warnings errors" ON)
+if(GANGWAY_WERROR)
+  add_compile_options(-Werror)
+endif()
 include_directories(${PROJECT_SOURCE_DIR}/src)
 
 # Commands find the rest of Gangway at ../lib/gangway.

@@ -4,6 +4,7 @@ function(gangway_link_llvm_archives target)
   foreach(name ${ARGN})
     target_link_libraries(${target} PUBLIC ${LLVM_LIBRARY_DIR}/lib${name}.a)
   endforeach()
+  target_link_libraries(${target} PUBLIC pthread ${CMAKE_DL_LIBS})
 endfunction()
 
 add_library(GangwayProcess STATIC Process.cpp)
@@ -24,4 +25,5 @@ set_target_properties(gangway-ld PROPERTIES
 add_executable(gangway-link DeviceLinker.cpp ImageObject.cpp JoinImages.cpp)
 target_link_libraries(gangway-link PRIVATE GangwayImageReader GangwayNvptx LLVM)
 set_target_properties(gangway-link PROPERTIES
+                      INSTALL_RPATH $ORIGIN/llvm-bin/../lib
                       RUNTIME_OUTPUT_DIRECTORY ${GANGWAY_LIB_DIR})

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <cinttypes>
 #include <cstdio>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace gangway::runtime {
@@ -174,7 +175,7 @@ void selectDevice(DeviceId Id) {
   Thread.Chosen.Type = Id.Type;
   if (isGpu(Id.Type))
     Thread.Chosen.numberOf(Id.Type) = static_cast<int16_t>(Id.Number);
-  if (gettid() == getpid())
+  if (syscall(SYS_gettid) == getpid())
     MainChoice = Thread.Chosen;
 }
 

@@ -1,6 +1,5 @@
+add_subdirectory(installation)
 add_subdirectory(driver)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gangway/CMakeLists.txt)
-  add_subdirectory(gangway)
-endif()
+add_subdirectory(gangway)
 add_subdirectory(profile)
 add_subdirectory(check)

@@ -1,17 +1,9 @@
-find_file(GANGWAY_LIBCLC nvptx64--.bc
-          HINTS ${LLVM_INSTALL_PREFIX} PATHS /usr
-          PATH_SUFFIXES lib/clc share/clc
-          DOC "libclc for NVPTX: the maths library when CUDA is not found")
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gwcc ${sources})
 set_target_properties(gwcc PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_definitions(gwcc PRIVATE
-  GANGWAY_VERSION="${PROJECT_VERSION}"
-  GANGWAY_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}"
-  GANGWAY_LIBCLC="${GANGWAY_LIBCLC}")
+target_compile_definitions(gwcc PRIVATE GANGWAY_VERSION="${PROJECT_VERSION}")
 gangway_link_llvm_archives(gwcc clangOptions LLVMOption)
-target_link_libraries(gwcc PUBLIC GangwayProcess)
+target_link_libraries(gwcc PUBLIC GangwayProcess GangwayLocations)
 set_target_properties(gwcc PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${GANGWAY_BIN_DIR})
 add_dependencies(gwcc gangway-ld)

@@ -85,6 +85,7 @@ int main(int Argc, const char **Argv) {
            << "; see its --help.\n";
     return 0;
   }
+  Check(requireCompiler(R.Lang));
   // Build systems read this, and would take a mention of Clang for Clang.
   if (R.Version && R.AsNvidia) {
     outs() << "\n"

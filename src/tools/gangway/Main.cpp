@@ -3,12 +3,12 @@
 #include "tools/gangway/Info.h"
 #include "tools/gangway/LinkFlags.h"
 #include "tools/gangway/With.h"
+#include "tools/installation/Locations.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <filesystem>
 #include <string_view>
 #include <unistd.h>
 #include <vector>
@@ -43,11 +43,7 @@ int refuse(const char *Problem, std::string_view Argument) {
 
 /// Tools that need LLVM are programs of their own, which get all arguments.
 int becomeTool(const char *Name, char **Values) {
-  const std::filesystem::path Tool =
-      std::filesystem::read_symlink("/proc/self/exe")
-          .parent_path()
-          .parent_path() /
-      "lib/gangway" / Name;
+  const std::string Tool = gangway::gangwayFile(Name);
   execv(Tool.c_str(), Values);
   std::fprintf(stderr, "gangway: error: cannot run '%s': %s\n", Tool.c_str(),
                std::strerror(errno));

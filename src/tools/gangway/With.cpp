@@ -1,10 +1,11 @@
 #include "tools/gangway/With.h"
 
+#include "tools/installation/Locations.h"
+
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <filesystem>
 #include <string_view>
 #include <unistd.h>
 
@@ -34,17 +35,14 @@ void setDefault(std::initializer_list<const char *> Names, const char *Value) {
 }
 
 void prepareEnvironment() {
-  const std::filesystem::path Bin =
-      std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  const std::filesystem::path Library = Bin.parent_path() / "lib/gangway";
   const char *Earlier = std::getenv("PATH");
-  const std::string Path = (Library / "nvidia").string() + ":" + Bin.string() +
-                           ":" + (Earlier ? Earlier : "/usr/bin:/bin");
+  const std::string Path = gangwayFile("nvidia") + ":" + gangwayPrefix() +
+                           "/bin:" + (Earlier ? Earlier : "/usr/bin:/bin");
   setenv("PATH", Path.c_str(), /*replace=*/1);
   setDefault({"CC", "OMPI_CC", "MPICH_CC"}, "nvc");
   setDefault({"CXX", "OMPI_CXX", "MPICH_CXX"}, "nvc++");
   setDefault({"FC", "OMPI_FC", "MPICH_FC"}, "nvfortran");
-  setDefault({"CMAKE_TOOLCHAIN_FILE"}, (Library / "toolchain.cmake").c_str());
+  setDefault({"CMAKE_TOOLCHAIN_FILE"}, gangwayFile("toolchain.cmake").c_str());
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace gangway::profile {
@@ -15,7 +16,8 @@ std::atomic<int64_t> OtherThreads;
 
 } // namespace
 
-Recorder::Recorder() : Thread(gettid() == getpid() ? 0 : ++OtherThreads) {}
+Recorder::Recorder()
+    : Thread(syscall(SYS_gettid) == getpid() ? 0 : ++OtherThreads) {}
 
 Recorder::~Recorder() {
   Done.close();

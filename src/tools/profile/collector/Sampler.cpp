@@ -1,7 +1,8 @@
 /// Samples the call stack of each thread, by a timer on its own CPU time.
 ///
 /// GCC's unwinder finds frames through `_dl_find_object`, which takes no lock,
-/// so it may run in a signal handler.
+/// so it may run in a signal handler. Before glibc 2.35 it takes the loader's
+/// lock, which its holder may take again.
 #include "tools/profile/collector/Recorder.h"
 
 #include <atomic>
@@ -13,6 +14,7 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -37,7 +39,7 @@ struct ThreadSampler {
 constinit thread_local ThreadSampler Sampler;
 pthread_key_t AtThreadExit;
 /// The first addresses of the executable and libraries that have a note.
-std::array<std::atomic<void *>, 1024> NotedObjects;
+std::array<std::atomic<uintptr_t>, 1024> NotedObjects;
 
 int64_t threadTime() {
   timespec Time{};
@@ -45,15 +47,53 @@ int64_t threadTime() {
   return (Time.tv_sec * 1'000'000'000) + Time.tv_nsec;
 }
 
+struct LoadedObject {
+  uintptr_t Begin = 0;
+  uintptr_t End = 0;
+  uintptr_t Bias = 0;
+  /// Null if no object holds the address.
+  const char *Path = nullptr;
+};
+
+LoadedObject objectAt(uint64_t Address) {
+#if __GLIBC_PREREQ(2, 35)
+  dl_find_object Found;
+  if (_dl_find_object(reinterpret_cast<void *>(Address), &Found) != 0)
+    return {};
+  return {reinterpret_cast<uintptr_t>(Found.dlfo_map_start),
+          reinterpret_cast<uintptr_t>(Found.dlfo_map_end),
+          Found.dlfo_link_map->l_addr, Found.dlfo_link_map->l_name};
+#else
+  const auto Visit = [](dl_phdr_info *Each, size_t, void *Search) -> int {
+    LoadedObject Object{UINTPTR_MAX, 0, Each->dlpi_addr, Each->dlpi_name};
+    for (const auto &Segment : std::span(Each->dlpi_phdr, Each->dlpi_phnum)) {
+      if (Segment.p_type != PT_LOAD)
+        continue;
+      const uintptr_t Start = Object.Bias + Segment.p_vaddr;
+      Object.Begin = std::min(Object.Begin, Start);
+      Object.End = std::max(Object.End, Start + Segment.p_memsz);
+    }
+    auto &Wanted = *static_cast<LoadedObject *>(Search);
+    if (Wanted.Begin < Object.Begin || Wanted.Begin >= Object.End)
+      return 0;
+    Wanted = Object;
+    return 1;
+  };
+  LoadedObject Found{.Begin = Address};
+  dl_iterate_phdr(Visit, &Found);
+  return Found;
+#endif
+}
+
 void noteObjectAt(uint64_t Address) {
-  dl_find_object Object;
-  if (_dl_find_object(reinterpret_cast<void *>(Address), &Object) != 0)
+  const LoadedObject Object = objectAt(Address);
+  if (!Object.Path)
     return;
-  for (std::atomic<void *> &Slot : NotedObjects) {
-    void *Seen = Slot.load();
-    if (!Seen && Slot.compare_exchange_strong(Seen, Object.dlfo_map_start))
+  for (std::atomic<uintptr_t> &Slot : NotedObjects) {
+    uintptr_t Seen = Slot.load();
+    if (!Seen && Slot.compare_exchange_strong(Seen, Object.Begin))
       break;
-    if (Seen == Object.dlfo_map_start)
+    if (Seen == Object.Begin)
       return;
   }
   char Fields[PATH_MAX];
@@ -61,9 +101,7 @@ void noteObjectAt(uint64_t Address) {
       Fields, sizeof Fields,
       "note=object%cbegin=%" PRIuPTR "%cend=%" PRIuPTR "%cbias=%" PRIuPTR
       "%cpath=%s%c",
-      0, reinterpret_cast<uintptr_t>(Object.dlfo_map_start), 0,
-      reinterpret_cast<uintptr_t>(Object.dlfo_map_end), 0,
-      Object.dlfo_link_map->l_addr, 0, Object.dlfo_link_map->l_name, 0);
+      0, Object.Begin, 0, Object.End, 0, Object.Bias, 0, Object.Path, 0);
   if (Length > 0 && Length < PATH_MAX)
     appendNote({Fields, size_t(Length) + 1});
 }
@@ -109,7 +147,7 @@ void startSampling() {
   sigevent Alarm{};
   Alarm.sigev_notify = SIGEV_THREAD_ID;
   Alarm.sigev_signo = SampleSignal;
-  Alarm._sigev_un._tid = gettid();
+  Alarm._sigev_un._tid = pid_t(syscall(SYS_gettid));
   pthread_setspecific(AtThreadExit, &Sampler);
   Sampler.LastTime = threadTime();
   Sampler.IsOn =
@@ -142,8 +180,8 @@ void endThread(void *) {
 /// The child has none of the timers, and must not write to its parent's chunks.
 void restartInChild() {
   dropWriters();
-  for (std::atomic<void *> &Slot : NotedObjects)
-    Slot = nullptr;
+  for (std::atomic<uintptr_t> &Slot : NotedObjects)
+    Slot = 0;
   restartLog();
   startSampling();
 }
