@@ -1,10 +1,14 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
-add_test(NAME property
-         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py
-                 --bin ${GANGWAY_BIN_DIR})
+set(languages c cpp)
 if(TARGET GangwayFlang)
-  add_test(NAME property-fortran
-           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py
-                   --language f90 --seeds 5 --bin ${GANGWAY_BIN_DIR})
+  list(APPEND languages f90)
 endif()
+set(seed 0)
+foreach(language ${languages})
+  math(EXPR seed "${seed} + 1")
+  add_test(NAME property-${language}
+           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py
+                   --language ${language} --seeds ${seed} --programs 1-48
+                   --bin ${GANGWAY_BIN_DIR})
+endforeach()

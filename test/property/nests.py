@@ -8,6 +8,8 @@ dependence is added on purpose, along a loop that no directive calls independent
 from dataclasses import dataclass, field, replace
 from random import Random
 
+from data import map_data
+from drawer import Drawer
 from model import (
     LEVELS,
     MODULUS,
@@ -16,15 +18,17 @@ from model import (
     Array,
     Assign,
     Binary,
+    Construct,
     Directive,
     Element,
     Expression,
     Guard,
     Loop,
-    Nest,
+    Program,
     ReductionOp,
     Scalar,
     Statement,
+    modulo,
 )
 from shapes import HALO, SIZES, Axis, draw_axes
 
@@ -56,40 +60,20 @@ class Scope:
         return Scope([*self.axes, axis], [*self.values], [*self.tables], [*self.totals])
 
 
-def modulo(value: Expression, modulus: int = MODULUS) -> Expression:
-    return Binary("%", value, Affine(modulus))
-
-
-class NestDrawer:
-    def __init__(self, random: Random, name: str) -> None:
-        self.random = random
-        self.nest = Nest(name, "parallel")
-        self.names = 0
+class NestDrawer(Drawer):
+    def __init__(self, random: Random, name: str, scale: int) -> None:
+        super().__init__(random, name, scale)
+        self.construct = Construct("parallel")
         # Arrays that no statement of the current loop nest writes.
         self.inputs: list[tuple[Array, list[Axis]]] = []
         self.outputs: list[tuple[Array, list[Axis]]] = []
 
-    def chance(self, probability: float) -> bool:
-        return self.random.random() < probability
-
-    def new_name(self, prefix: str) -> str:
-        self.names += 1
-        return f"{prefix}{self.names}"
-
     def new_array(self, axes: list[Axis]) -> tuple[Array, list[Axis]]:
         """An array over the axes, and their order in it."""
         order = self.random.sample(axes, len(axes)) if self.chance(0.3) else [*axes]
-        array = Array(
-            self.new_name("a"),
-            self.random.choice(["linear", "linear", "variable", "static"]),
-            tuple(axis.extent for axis in order),
-        )
-        if array.layout != "static":
-            names = tuple(f"m{extent}" for extent in array.extents)
-            self.nest.parameters.update(zip(names, array.extents, strict=True))
-            array = replace(array, extent_names=names)
-        self.nest.arrays.append(array)
-        return array, order
+        extents = tuple(axis.extent for axis in order)
+        array = Array(self.new_name("a"), self.draw_layout(), extents)
+        return self.add_array(array), order
 
     def input_element(self, scope: Scope) -> Element:
         usable = [
@@ -190,13 +174,8 @@ class NestDrawer:
         head = next(a for a in reversed(scope.axes) if not a.covered)
         directive = head.loop.directive if self.chance(0.5) else None
         if directive:
-            directive.private.append(variable.name)
-        if isinstance(variable, Scalar):
-            (self.nest if directive else axis.loop).scalars.append(variable.name)
-        elif directive:
-            self.nest.private_arrays.append(variable)
-        else:
-            axis.loop.arrays.append(variable)
+            directive.private.append(variable)
+        (self.program if directive else axis.loop).variables.append(variable)
 
     def temporary(self, scope: Scope) -> list[Statement]:
         scalar = Scalar(self.new_name("t"))
@@ -221,7 +200,7 @@ class NestDrawer:
 
     def accumulate(self, scope: Scope, total: Total) -> list[Statement]:
         for axis in scope.axes[total.start :]:
-            directive, entry = axis.loop.directive, (total.op, total.scalar.name)
+            directive, entry = axis.loop.directive, (total.op, total.scalar)
             if directive and entry not in directive.reductions:
                 directive.reductions.append(entry)
         value = self.value(scope)
@@ -274,28 +253,27 @@ class NestDrawer:
     def outer_loop(self, axes: list[Axis], values: list[Expression]) -> Loop:
         totals = []
         for _ in range(self.random.choice([0, 0, 1, 1, 2])):
-            total = Total(Scalar(self.new_name("r")), self.random.choice(OPERATORS), 0)
-            start = self.random.randrange(MODULUS) + LIFT.get(total.op, 1)
-            self.nest.results[total.scalar.name] = start
-            totals.append(total)
-            if self.nest.construct == "parallel":
-                self.nest.reductions.append((total.op, total.scalar.name))
+            op = self.random.choice(OPERATORS)
+            scalar = self.new_result(self.random.randrange(MODULUS) + LIFT.get(op, 1))
+            totals.append(Total(scalar, op, 0))
+            if self.construct.kind == "parallel":
+                self.construct.reductions.append((op, scalar))
         return self.loop(Scope(values=values, totals=totals), axes)
 
-    def draw(self) -> Nest:
-        nest, random = self.nest, self.random
+    def nest(self) -> Program:
+        construct, random = self.construct, self.random
         if self.chance(0.45):
-            nest.construct = "kernels" if self.chance(0.9) else "serial"
-        if nest.construct != "serial":
-            nest.sizes = {
+            construct.kind = "kernels" if self.chance(0.9) else "serial"
+        if construct.kind != "serial":
+            construct.sizes = {
                 level: random.choice(SIZES[level])
                 for level in LEVELS
                 if self.chance(0.2)
             }
-        axes = draw_axes(random, nest, random.choice([1, 2, 2, 2, 3, 3, 3, 4]))
-        nest.body.append(self.outer_loop(axes, []))
+        axes = draw_axes(self, construct, random.choice([1, 2, 2, 2, 3, 3, 3, 4]))
+        construct.body.append(self.outer_loop(axes, []))
 
-        if nest.construct == "kernels" and self.chance(0.35):
+        if construct.kind == "kernels" and self.chance(0.35):
             # A second nest over the same loops reads all that the first made.
             again = [replace(axis, loop=bare_copy(axis.loop)) for axis in axes]
             twin = {id(old): new for old, new in zip(axes, again, strict=True)}
@@ -303,19 +281,14 @@ class NestDrawer:
                 (array, [twin[id(axis)] for axis in order])
                 for array, order in self.outputs
             ]
-            results: list[Expression] = [modulo(Scalar(name)) for name in nest.results]
-            nest.body.append(self.outer_loop(again, results))
+            results: list[Expression] = list(map(modulo, self.program.results))
+            construct.body.append(self.outer_loop(again, results))
         elif axes[0].loop.directive:
-            nest.combined = self.chance(0.7)
-        return nest
+            construct.combined = self.chance(0.7)
+        return map_data(self, [construct])
 
 
 def bare_copy(loop: Loop) -> Loop:
     """The loop's bounds and schedule, without its body and variables."""
     directive = loop.directive and replace(loop.directive, private=[], reductions=[])
     return Loop(loop.index, loop.first, loop.last, loop.step, directive)
-
-
-def draw_nest(seed: int, number: int) -> Nest:
-    """Each nest has its own stream, so that it can be drawn again alone."""
-    return NestDrawer(Random(f"{seed}/{number}"), f"nest{number}").draw()

@@ -1,24 +1,30 @@
-"""Prints nests as a Fortran program that compares each with its serial twin."""
+"""Prints programs as one Fortran file that compares each with its serial twin."""
 
-from random import Random
+import math
 
-from directives import construct_clauses, loop_clauses
 from model import (
-    MODULUS,
+    INDICES,
+    TYPES,
     Accumulate,
     Affine,
     Array,
-    Assign,
+    Atomic,
+    Binary,
+    Call,
+    Cast,
     Element,
     Expression,
-    Guard,
     Loop,
-    Nest,
-    ReductionOp,
+    Program,
+    Routine,
     Scalar,
-    Statement,
+    Section,
+    Swap,
+    Type,
+    cast,
+    type_of,
 )
-from print_c import affine, array_name
+from printer import Printer, affine, extents, indented
 
 FUNCTIONS = {
     "%": "mod",
@@ -28,216 +34,261 @@ FUNCTIONS = {
     "max": "max",
     "min": "min",
 }
+KINDS: dict[Type, tuple[str, int]] = {
+    "int": ("integer", 4),
+    "long": ("integer", 8),
+    "float": ("real", 4),
+    "double": ("real", 8),
+}
 
-SUPPORT = f"""\
-subroutine fill(array, count, seed)
-  integer :: count, array(count), seed, i
+SUPPORT = """\
+subroutine fill_{name}(array, count, seed, limit, cumulative)
+  integer :: count, seed, limit, i, drawn, sum
+  logical :: cumulative
+  {type} :: array(count)
+  sum = 0
   do i = 1, count
-    array(i) = mod(mod((i + 7919_8 * seed)**2, 1000003_8), {MODULUS}_8)
+    drawn = mod(mod((i + 7919_8 * seed)**2, 1000003_8), int(limit, 8))
+    array(i) = merge(sum, drawn, cumulative)
+    if (cumulative) sum = sum + drawn * mod(i + drawn, 4) / 3
   end do
 end subroutine
 
-subroutine compare(what, got, want, count)
+subroutine compare_{name}(what, got, want, count)
   character(*) :: what
-  integer :: count, got(count), want(count), i
-  i = findloc(got == want, .false., dim=1)
-  if (i == 0) return
-  print *, what, ', element', i - 1, ':', got(i), 'should be', want(i)
-  flush (6)
-  failures = failures + 1
+  integer :: count, i
+  {type} :: got(count), want(count)
+  do i = 1, count
+    if (got(i) == want(i)) cycle
+    print *, what, ', element', i - 1, ':', got(i), 'should be', want(i)
+    flush (6)
+    failures = failures + 1
+    return
+  end do
 end subroutine
 """
 
 
-def spell(op: ReductionOp) -> str:
-    return FUNCTIONS.get(op, op)
+def type_name(kind: Type) -> str:
+    return "{}({})".format(*KINDS[kind])
 
 
-def combine(op: str, left: str, right: str) -> str:
-    if op in FUNCTIONS:
-        return f"{FUNCTIONS[op]}({left}, {right})"
-    return f"({left}) {op} ({right})"
-
-
-def indented(lines: list[str]) -> list[str]:
-    return [f"  {line}" for line in lines]
-
-
-def bounds(extents: tuple[int, ...] | tuple[str, ...]) -> str:
-    return ", ".join(f"0:{extent} - 1" for extent in reversed(extents))
+def bounds(sizes: list[str] | tuple[int, ...]) -> str:
+    return ", ".join(f"0:{size} - 1" for size in reversed(sizes))
 
 
 def deferred(array: Array, bound: str = ":") -> str:
-    return f"{array.name}({', '.join(bound for _ in array.extents)})"
+    return f"({', '.join(bound for _ in array.extents)})"
 
 
-def declarations(scalars: list[str], arrays: list[Array]) -> list[str]:
-    return [f"integer :: {name}" for name in scalars] + [
-        f"integer :: {array.name}({bounds(array.extents)})" for array in arrays
-    ]
+class FortranPrinter(Printer):
+    sentinel = "!$acc"
+    leave = "exit"
 
+    def __init__(self, program: Program, accelerated: bool, style: str) -> None:
+        super().__init__(program, accelerated, style)
+        forms = ["explicit", "explicit", "assumed", "allocatable", "pointer"]
+        self.forms = {
+            array: "pointer" if array.layout == "swapped" else self.style.choice(forms)
+            for array in self.passed
+        }
 
-class SubroutinePrinter:
-    """Prints one nest as a subroutine, with its directives or without."""
-
-    def __init__(self, nest: Nest, accelerated: bool, style: str) -> None:
-        self.nest = nest
-        self.accelerated = accelerated
-        # Picks among Fortran's ways to say the same thing, alike for both twins.
-        self.style = Random(style)
-        self.data = self.style.choice(["clause", "construct", "implicit"])
+    def operator(self, op: str) -> str:
+        return FUNCTIONS.get(op, op)
 
     def expression(self, value: Expression) -> str:
-        if isinstance(value, Affine):
-            return affine(value)
-        if isinstance(value, Scalar):
-            return value.name
-        if isinstance(value, Element):
-            subscripts = ", ".join(map(self.expression, reversed(value.subscripts)))
-            return f"{array_name(self.nest, value.array)}({subscripts})"
-        left, right = self.expression(value.left), self.expression(value.right)
-        return combine(value.op, left, right)
+        match value:
+            case Affine():
+                return affine(value)
+            case Scalar():
+                return value.name
+            case Element(array, subscripts):
+                listed = ", ".join(map(self.expression, reversed(subscripts)))
+                return f"{self.array_name(array)}({listed})"
+            case Cast():
+                name, kind = KINDS[value.type]
+                function = "int" if name == "integer" else name
+                return f"{function}({self.expression(value.value)}, {kind})"
+            case Call(routine, arguments):
+                return f"{routine.name}({', '.join(map(self.expression, arguments))})"
+        if value.op in FUNCTIONS:
+            sides = [cast(type_of(value), side) for side in (value.left, value.right)]
+            return f"{FUNCTIONS[value.op]}({', '.join(map(self.expression, sides))})"
+        return f"{self.operand(value.left)} {value.op} {self.operand(value.right)}"
+
+    def operand(self, value: Expression) -> str:
+        text = self.expression(value)
+        return (
+            f"({text})"
+            if isinstance(value, Binary | Affine) and not text.isalnum()
+            else text
+        )
+
+    def section(self, section: Section) -> str:
+        ranges = [f"{first}:{first + count - 1}" for first, count in section.ranges]
+        listed = f"({', '.join(reversed(ranges))})" if ranges else ""
+        return self.array_name(section.array) + listed
 
     def accumulation(self, statement: Accumulate) -> str:
-        name, op = statement.target.name, statement.op
-        value = self.expression(statement.value)
+        target, op, value = statement.target, statement.op, statement.value
+        name, text = self.expression(target), self.expression(value)
         forms = [
-            f"{name} = {combine(op, name, value)}",
-            f"{name} = {combine(op, value, name)}",
+            f"{name} = {self.expression(Binary(op, target, value))}",
+            f"{name} = {self.expression(Binary(op, value, target))}",
         ]
         if op in ("max", "min"):
             forms.append(
-                f"if ({value} {'>' if op == 'max' else '<'} {name}) {name} = {value}"
+                f"if ({text} {'>' if op == 'max' else '<'} {name}) {name} = {text}"
             )
         return self.style.choice(forms)
 
-    def directive(self, *words: str) -> list[str]:
-        return [" ".join(["!$acc", *words])] if self.accelerated else []
+    def atomic(self, statement: Atomic) -> list[str]:
+        target = self.expression(statement.target)
+        value = self.expression(Binary(statement.op, statement.target, statement.value))
+        update = f"{target} = {value}"
+        if not statement.capture:
+            return [*self.directive("atomic update"), update]
+        both = [f"{statement.capture.name} = {target}", update]
+        return self.directive("atomic capture") + self.enclose("atomic", both)
 
-    def loop(self, loop: Loop, construct: list[str]) -> list[str]:
-        lines = []
-        if loop.directive:
-            clauses = loop_clauses(loop.directive, spell)
-            lines = self.directive(*construct[:1], "loop", *clauses, *construct[1:])
+    def guard(self, test: str, then: list[str], otherwise: list[str]) -> list[str]:
+        return [f"if ({test}) then", *then, "else", *otherwise, "end if"]
+
+    def repeat(self, tests: list[str], body: list[str]) -> list[str]:
+        return [f"do while ({' .and. '.join(tests)})", *body, "end do"]
+
+    def swap(self, statement: Swap) -> list[str]:
+        left, right = statement.left, statement.right
+        body = [
+            f"{type_name(left.type)}, pointer :: held{deferred(left)}",
+            f"held => {left.name}",
+            f"{left.name} => {right.name}",
+            f"{right.name} => held",
+        ]
+        return ["block", *indented(body), "end block"]
+
+    def enclose(self, kind: str, body: list[str]) -> list[str]:
+        return body + self.directive("end", kind)
+
+    def bare_loop(self, loop: Loop) -> list[str]:
         body = self.block(loop.body)
         # Flang emits a loop that has a branch in quite another way.
         if self.style.random() < 0.15 and not isinstance(loop.body[0], Loop):
             body.insert(0, f"if ({loop.index} == -99) cycle")
-        if local := declarations(loop.scalars, loop.arrays):
+        if local := self.declarations(loop.variables):
             body = ["block", *indented(local + body), "end block"]
-        header = f"{loop.index} = {affine(loop.first)}, {affine(loop.last)}"
-        return [*lines, f"do {header}, {loop.step}", *indented(body), "end do"]
+        first, last = self.expression(loop.first), self.expression(loop.last)
+        step = f", {loop.step}" if loop.step != 1 else ""
+        return [f"do {loop.index} = {first}, {last}{step}", *indented(body), "end do"]
 
-    def statement(self, statement: Statement) -> list[str]:
-        if isinstance(statement, Assign):
-            target = self.expression(statement.target)
-            return [f"{target} = {self.expression(statement.value)}"]
-        if isinstance(statement, Accumulate):
-            return [self.accumulation(statement)]
-        if isinstance(statement, Guard):
-            left, right = map(self.expression, (statement.left, statement.right))
-            return [
-                f"if ({left} < {right}) then",
-                *indented(self.block(statement.then)),
-                "else",
-                *indented(self.block(statement.otherwise)),
-                "end if",
+    def declarations(self, variables: list[Scalar | Array]) -> list[str]:
+        return [
+            f"{type_name(each.type)} :: {each.name}"
+            if isinstance(each, Scalar)
+            else f"{type_name(each.type)} :: {self.array_name(each)}({bounds(extents(each))})"
+            for each in variables
+        ]
+
+    def dummy(self, array: Array, name: str) -> str:
+        form, kind = self.forms[array], type_name(array.type)
+        if form == "explicit":
+            return f"{kind} :: {name}({bounds(extents(array))})"
+        if form == "assumed":
+            return f"{kind} :: {name}{deferred(array, '0:')}"
+        return f"{kind}, {form} :: {name}{deferred(array)}"
+
+    def routine(self, routine: Routine) -> list[str]:
+        parameters = ", ".join(each.name for each in routine.parameters)
+        head = (
+            f"function {routine.name}({parameters}) result({routine.variables[0].name})"
+        )
+        body = self.directive("routine seq") + ["integer :: q"]
+        body += self.declarations([*routine.parameters, *routine.variables])
+        return [head, *indented(body + self.block(routine.body)), "end function"]
+
+    def twin(self) -> list[str]:
+        program = self.program
+        dummies = [
+            *program.parameters,
+            *(array.name for array in self.passed),
+            "results",
+        ]
+        body = [f"integer :: {', '.join([*program.parameters, *INDICES])}"]
+        body += ["real(8) :: results(*)", *(self.dummy(a, a.name) for a in self.passed)]
+        body += self.declarations([*program.results, *program.variables])
+        body += [f"{each.name} = {start}" for each, start in program.results.items()]
+        body += self.block(program.body)
+        body += [f"results({k + 1}) = {a.name}" for k, a in enumerate(program.results)]
+        head = f"subroutine {self.name}({', '.join(dummies)})"
+        return [head, *indented(body), "end subroutine"]
+
+    def comparison(self) -> list[str]:
+        """A subroutine that runs both twins from the same inputs."""
+        program, count = self.program, len(self.program.results)
+        body = [f"real(8) :: want({count}), got({count})"]
+        work = []
+        for side, twin in (("want", "serial"), ("got", "accelerated")):
+            for seed, array in enumerate(program.arrays):
+                name, kind = f"{side}_{array.name}", type_name(array.type)
+                if self.forms.get(array) in ("allocatable", "pointer"):
+                    body.append(self.dummy(array, name))
+                    work.append(f"allocate({name}({bounds(array.extents)}))")
+                elif array in self.forms or side == "want":
+                    body.append(f"{kind}, save :: {name}({bounds(array.extents)})")
+                filled = name if array in self.forms else self.array_name(array)
+                work.append(
+                    f"call fill_{array.type}({filled}, {math.prod(array.extents)}, "
+                    f"{seed}, {array.limit}, .{array.cumulative}.)"
+                )
+            arguments = [
+                *map(str, program.parameters.values()),
+                *(f"{side}_{array.name}" for array in self.passed),
             ]
-        return self.loop(statement, [])
+            work.append(f"call {program.name}_{twin}({', '.join([*arguments, side])})")
+            work += [
+                f"want_{array.name} = {self.array_name(array)}"
+                for array in program.arrays
+                if array not in self.forms and side == "want"
+            ]
+        for array in program.arrays:
+            got = f"got_{array.name}" if array in self.forms else self.array_name(array)
+            work.append(
+                f"call compare_{array.type}('{program.name}: {array.name}', {got}, "
+                f"want_{array.name}, {math.prod(array.extents)})"
+            )
+        work.append(
+            f"call compare_double('{program.name}: results', got, want, {count})"
+        )
+        return [
+            f"subroutine {program.name}()",
+            *indented(body + work),
+            "end subroutine",
+        ]
 
-    def block(self, statements: list[Statement]) -> list[str]:
-        return [line for statement in statements for line in self.statement(statement)]
-
-    def region(self) -> list[str]:
-        nest = self.nest
-        copy = f"copy({', '.join(array_name(nest, array) for array in nest.arrays)})"
-        construct = [nest.construct, *construct_clauses(nest, spell)]
-        if nest.arrays and self.data == "clause":
-            construct.append(copy)
-        if nest.combined and isinstance(nest.body[0], Loop):
-            lines = self.loop(nest.body[0], construct)
-        else:
-            lines = self.directive(*construct) + self.block(nest.body)
-            lines += self.directive("end", nest.construct)
-        if nest.arrays and self.data == "construct":
-            return self.directive("data", copy) + lines + self.directive("end data")
-        return lines
-
-    def dummy(self, array: Array) -> str:
-        return self.style.choice(
+    @classmethod
+    def print_file(cls, seed: int, programs: list[Program]) -> str:
+        data = ["integer :: failures = 0"]
+        code = [SUPPORT.format(name=kind, type=type_name(kind)) for kind in TYPES]
+        for program in programs:
+            style = f"{seed}/{program.name}"
+            shared = cls(program, True, style)
+            data += shared.declarations(
+                [a for a in program.arrays if a.layout == "static"]
+            )
+            code += [line for each in program.routines for line in shared.routine(each)]
+            code += cls(program, True, style).twin() + cls(program, False, style).twin()
+            code += [*shared.comparison(), ""]
+        main = [f"call {program.name}()" for program in programs]
+        main += ["if (failures > 0) error stop", "print '(a)', 'ok'"]
+        return "\n".join(
             [
-                f"integer :: {array.name}({bounds(array.extent_names)})",
-                f"integer :: {deferred(array, '0:')}",
-                f"integer, allocatable :: {deferred(array)}",
-                f"integer, pointer, intent(in) :: {deferred(array)}",
+                *(f"! Generated from seed {seed}.", "module programs", "implicit none"),
+                *(*data, "contains", *code, "end module", ""),
+                *(
+                    "program property",
+                    *indented(["use programs", *main]),
+                    "end program",
+                ),
+                "",
             ]
         )
-
-    def subroutine(self) -> list[str]:
-        nest = self.nest
-        passed = [array for array in nest.arrays if array.layout != "static"]
-        dummies = [*nest.parameters, *(array.name for array in passed), *nest.results]
-        body = declarations([*nest.parameters, *nest.results, *"ijklq"], [])
-        body += map(self.dummy, passed)
-        body += declarations(nest.scalars, nest.private_arrays) + self.region()
-        name = f"{nest.name}_{'accelerated' if self.accelerated else 'serial'}"
-        head = f"subroutine {name}({', '.join(dummies)})"
-        return [head, *indented(body), "end subroutine", ""]
-
-
-def comparison(nest: Nest) -> list[str]:
-    """A subroutine that runs both twins from the same inputs."""
-    statics = [array for array in nest.arrays if array.layout == "static"]
-    sides = (("want", "serial"), ("got", "accelerated"))
-    count = len(nest.results)
-    body = [f"integer :: want({count}), got({count})"]
-    body += [
-        f"integer, allocatable, target :: {side}_{deferred(array)}"
-        for side, _ in sides
-        for array in nest.arrays
-    ]
-    for side, twin in sides:
-        for seed, array in enumerate(nest.arrays):
-            name = f"{side}_{array.name}"
-            body.append(f"allocate({name}({bounds(array.extents)}))")
-            body.append(f"call fill({name}, size({name}), {seed})")
-        results = [f"{side}({k + 1})" for k in range(count)]
-        starts = zip(results, nest.results.values(), strict=True)
-        body += [f"{result} = {start}" for result, start in starts]
-        pairs = [(array_name(nest, a), f"{side}_{a.name}") for a in statics]
-        arguments = [
-            *map(str, nest.parameters.values()),
-            *(f"{side}_{a.name}" for a in nest.arrays if a not in statics),
-            *results,
-        ]
-        body += [f"{fixed} = {heap}" for fixed, heap in pairs]
-        body.append(f"call {nest.name}_{twin}({', '.join(arguments)})")
-        body += [f"{heap} = {fixed}" for fixed, heap in pairs]
-    body += [
-        f"call compare('{nest.name}: {a.name}', got_{a.name}, want_{a.name}, "
-        f"size(got_{a.name}))"
-        for a in nest.arrays
-    ]
-    body.append(f"call compare('{nest.name}: results', got, want, {count})")
-    return [f"subroutine {nest.name}()", *indented(body), "end subroutine", ""]
-
-
-def print_program(seed: int, nests: list[Nest]) -> str:
-    lines = [f"! Generated from seed {seed}.", "module nests", "implicit none"]
-    lines.append("integer :: failures = 0")
-    lines += [
-        f"integer :: {array_name(nest, array)}({bounds(array.extents)})"
-        for nest in nests
-        for array in nest.arrays
-        if array.layout == "static"
-    ]
-    lines += ["contains", SUPPORT]
-    for nest in nests:
-        style = f"{seed}/{nest.name}"
-        lines += SubroutinePrinter(nest, True, style).subroutine()
-        lines += SubroutinePrinter(nest, False, style).subroutine()
-        lines += comparison(nest)
-    lines += ["end module", "", "program property", "  use nests"]
-    lines += [f"  call {nest.name}()" for nest in nests]
-    lines += ["  if (failures > 0) error stop", "  print '(a)', 'ok'", "end program"]
-    return "\n".join([*lines, ""])

@@ -1,25 +1,47 @@
 #!/usr/bin/env python3
-"""Generates programs of random loop nests, and checks each nest against its
-serial twin. Other arguments go to ../programs/run.py; without a step they are
-for `test`.
+"""Generates files of random programs, and checks each program against its serial
+twin. Other arguments go to ../programs/run.py; without a step they are for `test`.
 
   run.py --seeds 1-50 --devices emulated
-  run.py --seeds 7 --nests 12 --keep /tmp/sources
+  run.py --kinds stencil,product --language cpp "--flags=-acc -fno-acc-NAME"
+  run.py --seeds 7 --programs 12 --keep /tmp/sources
   run.py --seeds 1-20 build FOLDER
+
+A failure in `seed7.c` that names `stencil12` comes back alone with
+`--seeds 7 --programs 12 --kinds stencil`.
 """
 
 import argparse
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from random import Random
+from typing import Any
 
-import print_c
-import print_fortran
-from nests import draw_nest
+from model import Program
+from nests import NestDrawer
+from patterns import PatternDrawer
+from print_c import CPrinter
+from print_cxx import CxxPrinter
+from print_fortran import FortranPrinter
+from sequences import SequenceDrawer
 
 RUNNER = Path(__file__).resolve().parents[1] / "programs" / "run.py"
-PRINTERS = {"c": print_c.print_program, "f90": print_fortran.print_program}
+PRINTERS = {
+    "c": CPrinter.print_file,
+    "cpp": CxxPrinter.print_file,
+    "f90": FortranPrinter.print_file,
+}
+# Each kind is drawn by the method of its name.
+DRAWERS: dict[str, Callable[[Random, str, int], Any]] = {
+    "nest": NestDrawer,
+    "sequence": SequenceDrawer,
+    **dict.fromkeys(["stencil", "in_place", "product", "pairs", "rows"], PatternDrawer),
+    **dict.fromkeys(["histogram", "columns", "short", "divergent"], PatternDrawer),
+}
+USUAL_KINDS = [*DRAWERS, "nest", "stencil", "nest", "sequence", "nest"]
 
 
 def numbers(text: str) -> list[int]:
@@ -31,6 +53,20 @@ def numbers(text: str) -> list[int]:
     return result
 
 
+def kinds(text: str) -> list[str]:
+    if not set(text.split(",")) <= set(DRAWERS):
+        raise argparse.ArgumentTypeError(f"choose among {','.join(DRAWERS)}")
+    return text.split(",")
+
+
+def draw(seed: int, number: int, options: argparse.Namespace) -> Program:
+    """Each program has its own stream, so that it can be drawn again alone."""
+    kind = options.kinds[(number - 1) % len(options.kinds)]
+    drawer = DRAWERS[kind](Random(f"{seed}/{number}"), f"{kind}{number}", options.scale)
+    program: Program = getattr(drawer, kind)()
+    return program
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__,
@@ -38,8 +74,10 @@ def main() -> int:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("--seeds", type=numbers, default="1-4", help="a program each (default: 1-4)")
-    add("--nests", type=numbers, default="1-24", help="of each program (default: 1-24)")
+    add("--seeds", type=numbers, default="1-2", help="a file each (default: 1-2)")
+    add("--programs", type=numbers, default="1-32", help="of each (default: 1-32)")
+    add("--kinds", type=kinds, default=USUAL_KINDS, help=",".join(DRAWERS))
+    add("--scale", type=int, default=1, help="multiplies the grids' points, up to 200")
     add("--language", choices=PRINTERS, default="c", help="(default: c)")
     add("--keep", type=Path, metavar="FOLDER", help="also leave the sources here")
     options, rest = parser.parse_known_args()
@@ -49,8 +87,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         sources = Path(scratch) / "property"
         for seed in options.seeds:
-            nests = [draw_nest(seed, n) for n in options.nests]
-            text = PRINTERS[options.language](seed, nests)
+            programs = [draw(seed, number, options) for number in options.programs]
+            text = PRINTERS[options.language](seed, programs)
             for folder in filter(None, [sources, options.keep]):
                 folder.mkdir(parents=True, exist_ok=True)
                 (folder / f"seed{seed}.{options.language}").write_text(text)

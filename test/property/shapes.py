@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from random import Random
 
-from model import LEVELS, Affine, Directive, Level, Loop, Nest
+from drawer import Drawer
+from model import LEVELS, Affine, Construct, Directive, Level, Loop
 
 # Subscripts reach this far to each side of a loop's index.
 HALO = 2
@@ -45,23 +46,13 @@ class Axis:
         return Affine(HALO + self.high, ((-1, self.loop.index),))
 
 
-def number(random: Random, nest: Nest, value: int) -> Affine:
-    """The value as a constant, or hidden in a parameter."""
-    if random.random() < 0.35:
-        return Affine(value)
-    name, offset = f"n{len(nest.parameters)}", random.choice([0, 0, -1, -2, 1])
-    nest.parameters[name] = value - offset
-    return Affine(offset, ((1, name),))
-
-
-def draw_axis(
-    random: Random, nest: Nest, index: str, span: int, outer: Axis | None
-) -> Axis:
+def draw_axis(drawer: Drawer, index: str, span: int, outer: Axis | None) -> Axis:
     """A loop whose bounds may depend on the index of `outer`."""
+    random = drawer.random
     low = random.choice([0, 0, 0, 1, 1, 2, 5, -3])
     high = low + random.randint(span // 3, span)
-    lower = Affine(low) if random.random() < 0.6 else number(random, nest, low)
-    upper = number(random, nest, low - 2 if random.random() < 0.03 else high)
+    lower = Affine(low) if random.random() < 0.6 else drawer.number(low)
+    upper = drawer.number(low - 2 if random.random() < 0.03 else high)
     if outer and random.random() < 0.2:
         if random.random() < 0.5:
             lower = Affine(low - outer.low, ((1, outer.loop.index),))
@@ -72,10 +63,12 @@ def draw_axis(
     return Axis(Loop(index, first, last, step), low, high)
 
 
-def draw_directive(random: Random, nest: Nest, axis: Axis, below: int) -> None:
+def draw_directive(
+    random: Random, construct: Construct, axis: Axis, below: int
+) -> None:
     """Gives the loop a directive or none, and takes its levels from `free`."""
     roll = random.random()
-    if roll < (0.55 if nest.construct == "kernels" else 0.3):
+    if roll < (0.55 if construct.kind == "kernels" else 0.3):
         return
     directive = axis.loop.directive = Directive()
     if not axis.free or roll > 0.92:
@@ -87,15 +80,15 @@ def draw_directive(random: Random, nest: Nest, axis: Axis, below: int) -> None:
         chosen = random.sample(axis.free, random.randint(1, max(1, most)))
         directive.levels = [level for level in LEVELS if level in chosen]
         axis.free = axis.free[axis.free.index(directive.levels[-1]) + 1 :]
-    if nest.construct == "kernels":
+    if construct.kind == "kernels":
         directive.mode = random.choice(["", "auto", "independent", "independent"])
         for level in directive.levels:
-            if level not in nest.sizes and random.random() < 0.3:
+            if level not in construct.sizes and random.random() < 0.3:
                 directive.sizes[level] = random.choice(SIZES[level])
     else:
         directive.mode = random.choice(["", "", "", "", "independent", "auto"])
     axis.promised = directive.mode == "independent" or (
-        directive.mode == "" and (nest.construct != "kernels" or bool(directive.levels))
+        directive.mode == "" and (construct.kind != "kernels" or bool(directive.levels))
     )
 
 
@@ -112,8 +105,9 @@ def draw_outermost_parallel(random: Random, axis: Axis, below: int) -> None:
     axis.free = list(LEVELS[LEVELS.index(last) + 1 :])
 
 
-def draw_axes(random: Random, nest: Nest, depth: int) -> list[Axis]:
+def draw_axes(drawer: Drawer, construct: Construct, depth: int) -> list[Axis]:
     """Loops to nest in one another, outermost first, with empty bodies."""
+    random = drawer.random
     short, long = SPANS[depth]
     longest = random.choice([depth - 1, random.randrange(depth)])
     axes: list[Axis] = []
@@ -121,9 +115,7 @@ def draw_axes(random: Random, nest: Nest, depth: int) -> list[Axis]:
     for position in range(depth):
         outer, below = axes[-1] if axes else None, depth - position - 1
         span = long if position == longest else short
-        axis = draw_axis(
-            random, nest, "ijkl"[position], span, None if to_cover else outer
-        )
+        axis = draw_axis(drawer, "ijkl"[position], span, None if to_cover else outer)
         axis.free = list(outer.free if outer else LEVELS)
         axes.append(axis)
         if to_cover and outer:
@@ -132,10 +124,10 @@ def draw_axes(random: Random, nest: Nest, depth: int) -> list[Axis]:
             to_cover -= 1
             continue
 
-        if nest.construct == "parallel" and not outer:
+        if construct.kind == "parallel" and not outer:
             draw_outermost_parallel(random, axis, below)
         else:
-            draw_directive(random, nest, axis, below)
+            draw_directive(random, construct, axis, below)
         directive = axis.loop.directive
         if directive and axis.promised and below and random.random() < 0.3:
             to_cover = random.randint(1, below)
@@ -147,6 +139,6 @@ def draw_axes(random: Random, nest: Nest, depth: int) -> list[Axis]:
                 axis.free = []
         # A loop that names no level must be left one above those inside it.
         unnamed = directive and not directive.levels and directive.mode != "seq"
-        if unnamed and (outer or nest.construct != "parallel"):
+        if unnamed and (outer or construct.kind != "parallel"):
             axis.free = axis.free[1:]
     return axes

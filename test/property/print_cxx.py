@@ -1,0 +1,76 @@
+"""Prints programs as C++: with containers, in members, templates and lambdas."""
+
+import math
+from dataclasses import replace
+
+from model import Array, Binary, Element, Expression, Program, Section, Swap, type_of
+from print_c import CPrinter, braced
+from printer import extents
+
+
+class CxxPrinter(CPrinter):
+    preludes = ("twins.h", "containers.h")
+
+    def __init__(self, program: Program, accelerated: bool, style: str) -> None:
+        super().__init__(program, accelerated, style)
+        self.form = self.style.choice(["function", "member", "template", "lambda"])
+        self.uses_vectors = self.style.random() < 0.6 and not program.aliases
+
+    def is_vector(self, array: Array) -> bool:
+        return self.uses_vectors and self.is_flat(array)
+
+    def extreme(self, op: str, left: Expression, right: Expression) -> str:
+        kind = type_of(Binary("+", left, right))
+        return f"std::{op}<{kind}>({self.expression(left)}, {self.expression(right)})"
+
+    def element(self, element: Element) -> str:
+        if element.array.layout != "variable":
+            return super().element(element)
+        subscripts = ", ".join(map(self.expression, element.subscripts))
+        return f"{element.array.name}({subscripts})"
+
+    def section(self, section: Section) -> str:
+        array = section.array
+        if array.layout == "variable":
+            flat = replace(array, name=f"{array.name}.data", layout="linear")
+            section = replace(section, array=flat)
+        return super().section(section)
+
+    def swap(self, statement: Swap) -> list[str]:
+        return [f"std::swap({statement.left.name}, {statement.right.name});"]
+
+    def parameter(self, array: Array) -> str:
+        if self.is_vector(array):
+            return f"std::vector<{array.type}> &{array.name}"
+        if array.layout == "variable":
+            return f"View<{array.type}> {array.name}"
+        return super().parameter(array)
+
+    def procedure(self, parameters: list[str], body: list[str]) -> list[str]:
+        if self.form == "member":
+            members = [f"{parameter};" for parameter in parameters]
+            members += braced(f"{self.attributes}void run()", body)
+            return braced(f"struct {self.name}", members, "};")
+        if self.form == "lambda":
+            body = braced(f"[&]() {self.attributes}", body, "}();")
+        if self.form != "template":
+            return super().procedure(parameters, body)
+        parameters = [*parameters[:-1], "Results results"]
+        return ["template <typename Results>", *super().procedure(parameters, body)]
+
+    def argument(self, array: Array) -> str:
+        pointer = f"({array.type} *){self.memory(array)}"
+        if self.is_vector(array):
+            return f"Borrowed({pointer}, {math.prod(array.extents)}).get()"
+        if array.layout == "variable":
+            sizes = ", ".join(extents(replace(array, extent_names=())))
+            return f"View<{array.type}>{{{pointer}, {{{sizes}}}}}"
+        return pointer
+
+    def call(self, arguments: list[str]) -> list[str]:
+        listed = ", ".join(arguments)
+        use = f"{{{listed}}}.run();" if self.form == "member" else f"({listed});"
+        name = self.program.name
+        return self.guard(
+            "accelerated", [f"  {name}_accelerated{use}"], [f"  {name}_serial{use}"]
+        )
