@@ -11,6 +11,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace gangway::nvptx;
@@ -73,6 +74,19 @@ Error addCubins(ImageWriter &Image, StringRef Ptx, unsigned Architecture,
   return Error::success();
 }
 
+/// So that a build that names no GPU runs on all. Newer GPUs keep a PTX of
+/// their own, which can use their finer memory order.
+void addPtxForOldGpus(ImageWriter &Image, const Module &M,
+                      const Options &Opts) {
+  const std::unique_ptr<Module> Copy = CloneModule(M);
+  lowerForPascal(*Copy);
+  const std::string Ptx =
+      emitPtx(*Copy, *createTargetMachine(OldestArchitecture));
+  if (is_contained(Opts.PrintStages, "old-ptx"))
+    errs() << Ptx;
+  Image.add(PartKind::Ptx, Ptx + '\0', OldestArchitecture);
+}
+
 /// Completes an image from a module that holds only what a GPU can run.
 Expected<std::string> compile(Module &M, TargetMachine &Target,
                               unsigned Architecture, ImageWriter Image,
@@ -85,6 +99,9 @@ Expected<std::string> compile(Module &M, TargetMachine &Target,
   Image.addNames(PartKind::Imports, Imports);
   Image.addNames(PartKind::Exports, namesOf(M, isExport));
 
+  // First, since a linker takes the last PTX's architecture for the image's.
+  if (Opts.Capabilities.empty())
+    addPtxForOldGpus(Image, M, Opts);
   const std::string Ptx = emitPtx(M, Target);
   if (is_contained(Opts.PrintStages, "ptx"))
     errs() << Ptx;
@@ -115,7 +132,8 @@ std::optional<std::string> buildDeviceImage(std::unique_ptr<Module> Device,
   verify(M, Diags);
   if (Diags.failed())
     return std::nullopt;
-  lowerMath(M, Architecture, Opts, Diags);
+  lowerMath(M, Opts.Capabilities.empty() ? OldestArchitecture : Architecture,
+            Opts, Diags);
   if (Diags.failed())
     return std::nullopt;
   reduceDebugInfo(M, Opts.LineInfo);

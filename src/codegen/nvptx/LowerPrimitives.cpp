@@ -58,13 +58,9 @@ template <typename Access> void orderWithFences(Instruction &I) {
   IRBuilder<>(A->getNextNode()).CreateIntrinsic(Intrinsic::nvvm_membar_gl, {});
 }
 
-void lowerAtomic(Instruction &I, unsigned Architecture) {
+void lowerAtomic(Instruction &I) {
   if (getAtomicSyncScopeID(&I) == SyncScope::System)
     setAtomicSyncScopeID(&I, I.getContext().getOrInsertSyncScopeID("device"));
-  if (Architecture < 70) {
-    orderWithFences<LoadInst>(I);
-    orderWithFences<StoreInst>(I);
-  }
 }
 
 /// The optimiser takes the mark off each function that reaches no barrier.
@@ -82,7 +78,7 @@ void lowerPrimitives(Module &M, unsigned Architecture) {
     markConvergent(F);
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       if (I.isAtomic())
-        lowerAtomic(I, Architecture);
+        lowerAtomic(I);
       auto *Call = dyn_cast<CallInst>(&I);
       if (!Call || !Call->getCalledFunction())
         continue;
@@ -93,6 +89,16 @@ void lowerPrimitives(Module &M, unsigned Architecture) {
       }
     }
   }
+  if (Architecture < 70)
+    lowerForPascal(M);
+}
+
+void lowerForPascal(Module &M) {
+  for (Function &F : M)
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      orderWithFences<LoadInst>(I);
+      orderWithFences<StoreInst>(I);
+    }
 }
 
 } // namespace gangway::nvptx

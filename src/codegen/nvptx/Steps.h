@@ -22,6 +22,9 @@ class TargetMachine;
 
 namespace gangway::nvptx {
 
+/// The oldest compute capability that Gangway writes PTX for.
+constexpr unsigned OldestArchitecture = 60;
+
 /// The compute capability to write PTX for. It runs on all later GPUs too.
 unsigned chooseArchitecture(llvm::ArrayRef<unsigned> Capabilities);
 
@@ -47,6 +50,9 @@ void linkSupportLibrary(llvm::Module &M);
 /// atomics the scope of the device. Leaves `convergent` on whatever may reach a
 /// barrier.
 void lowerPrimitives(llvm::Module &M, unsigned Architecture);
+
+/// Replaces what GPUs before compute capability 7.0 lack.
+void lowerForPascal(llvm::Module &M);
 
 /// Makes `printf` a call of CUDA's `vprintf`, whose arguments lie in memory.
 /// Leaves a call with more arguments than that takes, for `verify` to refuse.

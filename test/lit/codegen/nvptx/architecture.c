@@ -6,6 +6,16 @@
 // RUN: %{ptx} -gpu=cc120 2>&1 | FileCheck %s -DSM=120
 // CHECK: .target sm_[[SM]]{{$}}
 
+// With no GPU named, a second PTX serves those from 6.0 to 7.2, and old drivers.
+// RUN: %gwcc -acc -mllvm -gangway-print=old-ptx -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=OLD
+// RUN: llvm-strings %t.o | FileCheck %s --check-prefixes=OLD,BOTH
+// OLD: .version 7.3
+// OLD: .target sm_60
+// OLD-NOT: {{acquire|relaxed|fence}}
+// OLD: membar.gl
+// BOTH: .version 7.3
+// BOTH: .target sm_75
+
 // Lines must not turn into `.target sm_80, debug`, which stops optimisation.
 // RUN: %{ptx} -gpu=cc80,lineinfo 2>&1 | FileCheck %s -DSM=80 --check-prefixes=CHECK,LINES
 // RUN: %{ptx} -gpu=cc80,lineinfo -g 2>&1 | FileCheck %s -DSM=80 --check-prefixes=CHECK,LINES
