@@ -1,6 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(GangwayRegion STATIC ${sources})
 target_link_libraries(GangwayRegion PUBLIC GangwayLLVMHeaders)
+set_source_files_properties(ClauseRules.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/include)
 gangway_lint_as_one(GangwayRegion)
 target_precompile_headers(GangwayRegion PRIVATE
   <llvm/Analysis/LoopInfo.h>

@@ -2,8 +2,6 @@
 
 #include "openacc.h"
 
-#include "llvm/ADT/StringSwitch.h"
-
 using namespace clang;
 
 namespace gangway {
@@ -103,14 +101,14 @@ Operand ClauseParser::add(TokenRange Text, Role Is) {
   return Operand(D.Expressions.size()) - 1;
 }
 
-bool ClauseParser::parse(Form Takes, TokenRange Inside) {
+bool ClauseParser::parse(ClauseForm Takes, TokenRange Inside) {
   switch (Takes) {
-  case Form::Items:
+  case ClauseForm::Items:
     return parseModifiers(Inside) && parseItems(Inside);
-  case Form::Reduction:
+  case ClauseForm::Reduction:
     return parseReduction(Inside);
-  case Form::Integer:
-  case Form::OptionalInteger:
+  case ClauseForm::Integer:
+  case ClauseForm::OptionalInteger:
     if (C.Kind != ClauseKind::NumGangs)
       return parseArgument(Inside);
     if (const auto Sizes = splitList(Inside); Sizes.size() > GangDimensions)
@@ -118,25 +116,25 @@ bool ClauseParser::parse(Form Takes, TokenRange Inside) {
                    "'num_gangs' takes at most three values");
     return llvm::all_of(splitList(Inside),
                         [&](TokenRange Size) { return parseArgument(Size); });
-  case Form::Condition:
-  case Form::OptionalCondition:
+  case ClauseForm::Condition:
+  case ClauseForm::OptionalCondition:
     return parseArgument(Inside, Role::Condition);
-  case Form::Queues:
+  case ClauseForm::Queues:
     return parseQueues(Inside);
-  case Form::Level:
+  case ClauseForm::Level:
     return parseLevel(Inside);
-  case Form::Sizes:
+  case ClauseForm::Sizes:
     return llvm::all_of(splitList(Inside), [&](TokenRange Size) {
       if (Size.size() != 1 || Size[0].isNot(tok::star))
         return parseArgument(Size);
       C.Arguments.push_back(NoOperand);
       return true;
     });
-  case Form::Collapse:
+  case ClauseForm::Collapse:
     if (!Inside.empty() && wordOf(Inside[0]) == "force")
       takeLabel(Inside);
     return parseArgument(Inside);
-  case Form::Default: {
+  case ClauseForm::Default: {
     const std::string Word = spell(Inside, PP);
     if (Word == "present")
       C.Kind = ClauseKind::DefaultPresent;
@@ -144,16 +142,16 @@ bool ClauseParser::parse(Form Takes, TokenRange Inside) {
            error(Inside, "expected 'none' or 'present' in 'default'" +
                              suggest(Word, {"none", "present"}));
   }
-  case Form::Devices:
+  case ClauseForm::Devices:
     if (const auto Types = splitList(Inside);
         Types.size() > 1 && D.Kind == DirectiveKind::Set)
       return error(Types[1], "'set' takes one device type");
     return llvm::all_of(splitList(Inside),
                         [&](TokenRange Type) { return parseDevice(Type); });
-  case Form::Bind:
+  case ClauseForm::Bind:
     return parseBinding(Inside);
-  case Form::Nothing:
-  case Form::Hint:
+  case ClauseForm::Nothing:
+  case ClauseForm::Hint:
     break;
   }
   return error(Inside, "'" + C.Name + "' takes no arguments");
@@ -231,17 +229,7 @@ bool ClauseParser::parseBinding(TokenRange Inside) {
 
 bool ClauseParser::parseDevice(TokenRange Inside) {
   const std::string Written = StringRef(spell(Inside, PP)).lower();
-  StringRef Name = Written;
-  Name.consume_front("acc_device_");
-  const acc_device_t Type = llvm::StringSwitch<acc_device_t>(Name)
-                                .Case("default", acc_device_default)
-                                .Case("*", acc_device_default)
-                                .Case("host", acc_device_host)
-                                .Case("not_host", acc_device_not_host)
-                                .Case("nvidia", acc_device_nvidia)
-                                .Case("multicore", acc_device_multicore)
-                                .Case("emulated", acc_device_emulated)
-                                .Default(acc_device_none);
+  const unsigned Type = deviceTypeNamed(Written);
   if (Type == acc_device_none)
     return error(Inside, "unknown device type '" + Written +
                              "'; use 'nvidia', 'multicore', 'host' or "

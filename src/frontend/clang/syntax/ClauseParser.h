@@ -1,7 +1,6 @@
 #ifndef GANGWAY_FRONTEND_CLANG_SYNTAX_CLAUSEPARSER_H
 #define GANGWAY_FRONTEND_CLANG_SYNTAX_CLAUSEPARSER_H
 
-#include "frontend/clang/syntax/Grammar.h"
 #include "frontend/clang/syntax/ParsedDirective.h"
 
 namespace gangway {
@@ -14,7 +13,7 @@ public:
                Reporter &Report)
       : D(D), C(C), PP(PP), Report(Report) {}
 
-  bool parse(Form Takes, TokenRange Inside);
+  bool parse(ClauseForm Takes, TokenRange Inside);
 
 private:
   bool parseItems(TokenRange List);

@@ -146,7 +146,7 @@ bool PragmaParser::parseOwnArguments() {
   C.Kind = IsWait ? ClauseKind::Wait : ClauseKind::CopyIn;
   if (const std::optional<TokenRange> Inside = takeArguments())
     return ClauseParser(D, C, PP, Report)
-        .parse(IsWait ? Form::Queues : Form::Items, *Inside);
+        .parse(IsWait ? ClauseForm::Queues : ClauseForm::Items, *Inside);
   return IsWait || error("expected what to cache, as in 'cache(a[i:3])'");
 }
 
@@ -192,18 +192,14 @@ bool PragmaParser::parseClause() {
 
   const std::optional<TokenRange> Inside = takeArguments();
   const bool Selects =
-      Syntax->Takes == Form::Devices &&
-      (D.Kind < DirectiveKind::Init || D.Kind > DirectiveKind::Set);
+      Syntax->Takes == ClauseForm::Devices && !controlsDevices(D.Kind);
   if (Inside && Selects)
     return selectDevices(*Inside);
   if (Inside && !ClauseParser(D, C, PP, Report).parse(Syntax->Takes, *Inside))
     return false;
-  if (!Inside &&
-      !llvm::is_contained({Form::Nothing, Form::Hint, Form::OptionalInteger,
-                           Form::OptionalCondition, Form::Queues, Form::Level},
-                          Syntax->Takes))
+  if (!Inside && needsArguments(Syntax->Takes))
     return error("expected '(' after '" + C.Name + "'");
-  if (Syntax->Takes != Form::Hint)
+  if (Syntax->Takes != ClauseForm::Hint)
     D.Clauses.push_back(std::move(C));
   return true;
 }
@@ -215,11 +211,7 @@ bool PragmaParser::selectDevices(TokenRange List) {
         (Device[0].isNot(tok::star) && wordOf(Device[0]).empty()))
       return Report.error(Device.data()->getLocation(),
                           "expected a device type, such as 'nvidia' or '*'");
-    const std::string Name = wordOf(Device[0]).lower();
-    if (Name == "nvidia" || Name == "acc_device_nvidia")
-      For = Audience::Nvidia;
-    else if (Name.empty() && For == Audience::Other)
-      For = Audience::Rest;
+    For = std::max(For, audienceOf(deviceTypeNamed(spell(Device, PP))));
   }
   D.NamesNvidia |= For == Audience::Nvidia;
   return true;

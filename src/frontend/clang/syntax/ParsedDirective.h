@@ -4,6 +4,7 @@
 
 #include "frontend/clang/Reporter.h"
 #include "frontend/clang/syntax/Tokens.h"
+#include "region/ClauseRules.h"
 
 namespace gangway {
 
@@ -12,9 +13,6 @@ struct Expression {
   Role Is;
   Tokens Text;
 };
-
-/// The devices that a clause applies to, by the `device_type` before it.
-enum class Audience : uint8_t { Default, Nvidia, Rest, Other };
 
 struct ParsedClause : Clause {
   clang::SourceLocation Loc;

@@ -5,46 +5,14 @@ using namespace clang;
 namespace gangway {
 namespace {
 
-bool isLevel(ClauseKind Kind) {
-  return Kind >= ClauseKind::Gang && Kind <= ClauseKind::Vector;
-}
-
-/// Whether a directive can have only one of two different clauses.
-bool exclusive(ClauseKind A, ClauseKind B, DirectiveKind On) {
-  if (A > B)
-    std::swap(A, B);
-  const auto BothIn = [&](ClauseKind First, ClauseKind Last) {
-    return A >= First && B <= Last;
-  };
-  return On == DirectiveKind::Routine || (isLevel(A) && B == ClauseKind::Seq) ||
-         BothIn(ClauseKind::Seq, ClauseKind::Auto) ||
-         BothIn(ClauseKind::DefaultNone, ClauseKind::DefaultPresent) ||
-         BothIn(ClauseKind::Read, ClauseKind::Capture);
-}
-
 void takeBinding(ParsedDirective &D) {
-  const Audience Chosen = D.NamesNvidia ? Audience::Nvidia : Audience::Rest;
+  const Audience Chosen = chosenAudience(D.NamesNvidia);
   for (const ParsedClause &C : D.Clauses)
     if (!C.Bound.empty() &&
         (C.For == Chosen || (C.For == Audience::Default && D.Bound.empty())))
       D.Bound = C.Bound;
   llvm::erase_if(D.Clauses,
                  [](const ParsedClause &C) { return !C.Bound.empty(); });
-}
-
-void selectForNvidia(ParsedDirective &D) {
-  const Audience Chosen = D.NamesNvidia ? Audience::Nvidia : Audience::Rest;
-  std::vector<ParsedClause> Kept;
-  for (const ParsedClause &C : D.Clauses) {
-    const auto Overrides = [&](const ParsedClause &Other) {
-      return Other.For == Chosen &&
-             (Other.Kind == C.Kind || exclusive(C.Kind, Other.Kind, D.Kind));
-    };
-    if (C.For == Chosen ||
-        (C.For == Audience::Default && llvm::none_of(D.Clauses, Overrides)))
-      Kept.push_back(C);
-  }
-  D.Clauses = std::move(Kept);
 }
 
 void mergeWaits(ParsedDirective &D) {
@@ -69,7 +37,7 @@ bool checkPair(const ParsedClause &Earlier, const ParsedClause &Later,
       Later.Kind != ClauseKind::Wait)
     return Report.error(Later.Loc,
                         "'" + Later.Name + "' is given twice; remove one");
-  if (Earlier.Kind != Later.Kind && exclusive(Earlier.Kind, Later.Kind, On))
+  if (Earlier.Kind != Later.Kind && areExclusive(Earlier.Kind, Later.Kind, On))
     return Report.error(Later.Loc,
                         "'" + spelling(Later.Kind) + "' conflicts with '" +
                             spelling(Earlier.Kind) + "'; remove one");
@@ -137,7 +105,8 @@ bool checkRequired(const ParsedDirective &D, Reporter &Report) {
 
 bool settleClauses(ParsedDirective &D, Reporter &Report) {
   takeBinding(D);
-  selectForNvidia(D);
+  selectClauses(D.Clauses, D.Kind, chosenAudience(D.NamesNvidia),
+                [](const ParsedClause &C) { return std::pair(C.Kind, C.For); });
   mergeWaits(D);
   for (size_t Later = 0; Later < D.Clauses.size(); ++Later)
     for (size_t Earlier = 0; Earlier < Later; ++Earlier)

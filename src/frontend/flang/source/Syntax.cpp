@@ -2,7 +2,6 @@
 
 #include "frontend/flang/Unit.h"
 #include "frontend/flang/source/Clauses.h"
-#include "openacc.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -138,18 +137,18 @@ private:
     return true;
   }
 
-  [[nodiscard]] bool allows(const ClauseRule &Rule) const {
-    return (Rule.Allowed &
-            (only(D.Kind) | (D.Combined ? only(DirectiveKind::Loop) : 0))) != 0;
+  [[nodiscard]] bool allows(const ClauseSyntax &Rule) const {
+    return Rule.allowedOn(D.Kind) ||
+           (D.Combined && Rule.allowedOn(DirectiveKind::Loop));
   }
 
   /// Fixed form runs its words together, so there the longest name wins.
-  [[nodiscard]] const ClauseRule *findRule() const {
-    const ClauseRule *Best = nullptr;
-    const auto Rank = [&](const ClauseRule &Rule) {
+  [[nodiscard]] const ClauseSyntax *findRule() const {
+    const ClauseSyntax *Best = nullptr;
+    const auto Rank = [&](const ClauseSyntax &Rule) {
       return std::pair(Rule.Name.size(), allows(Rule));
     };
-    for (const ClauseRule &Rule : clauseRules())
+    for (const ClauseSyntax &Rule : clauseSyntaxes())
       if ((U.Text.FixedForm ? Rest.starts_with(Rule.Name)
                             : word() == Rule.Name) &&
           (!Best || Rank(Rule) > Rank(*Best)))
@@ -159,20 +158,17 @@ private:
 
   bool failUnknownClause() {
     const StringRef Word = word();
-    std::string Advice;
-    unsigned Nearest = std::min<size_t>(3, (Word.size() + 1) / 2);
-    for (const ClauseRule &Rule : clauseRules())
-      if (allows(Rule) && Word.edit_distance(Rule.Name) < Nearest) {
-        Nearest = Word.edit_distance(Rule.Name);
-        Advice = ("; did you mean '" + Rule.Name + "'?").str();
-      }
-    return fail(Word, "unknown clause '" + Word + "'" + Advice);
+    SmallVector<StringRef> Allowed;
+    for (const ClauseSyntax &Rule : clauseSyntaxes())
+      if (allows(Rule))
+        Allowed.push_back(Rule.Name);
+    return fail(Word, "unknown clause '" + Word + "'" + suggest(Word, Allowed));
   }
 
   bool parseClause() {
     if (D.IsEnd)
       return fail(word(), "an 'end' directive takes no clauses");
-    const ClauseRule *Rule = findRule();
+    const ClauseSyntax *Rule = findRule();
     if (!Rule)
       return failUnknownClause();
     WrittenClause C;
@@ -187,14 +183,12 @@ private:
     std::optional<StringRef> Inside;
     if (!parseBrackets(Inside))
       return false;
-    if (Rule->Form == Takes::Hint)
+    if (Rule->Takes == ClauseForm::Hint)
       return true;
-    if (Rule->Form == Takes::Bind)
+    if (Rule->Takes == ClauseForm::Bind)
       return parseBinding(C.Place, Inside.value_or(""));
-    if (Inside ? !parseArguments(C, Rule->Form, *Inside)
-               : !is_contained({Takes::Nothing, Takes::OneOrNothing,
-                                Takes::Gang, Takes::Wait},
-                               Rule->Form) &&
+    if (Inside ? !parseArguments(C, Rule->Takes, *Inside)
+               : needsArguments(Rule->Takes) &&
                      !fail(C.Place, "expected '(' after '" + C.Place + "'"))
       return false;
     D.Clauses.push_back(std::move(C));
@@ -205,51 +199,45 @@ private:
     if (!isName(Text) && !(Text.size() > 2 && Text.front() == Text.back() &&
                            is_contained({'"', '\''}, Text.front())))
       return fail(Place, "expected a procedure's name, or a string, in 'bind'");
-    const auto Types = reverse(D.Clauses);
-    const auto Selector = find_if(Types, [](const WrittenClause &C) {
-      return C.Head.Kind == ClauseKind::DeviceType;
-    });
-    if (Selector == Types.end() ||
-        is_contained(Selector->Devices, acc_device_nvidia) ||
-        is_contained(Selector->Devices, acc_device_default))
+    if (audienceAfter(D.Clauses) != Audience::Other)
       D.Bound = Text;
     return true;
   }
 
-  bool parseArguments(WrittenClause &C, Takes Form, StringRef Text) {
+  bool parseArguments(WrittenClause &C, ClauseForm Form, StringRef Text) {
     switch (Form) {
-    case Takes::Nothing:
-    case Takes::Hint:
-    case Takes::Bind:
+    case ClauseForm::Nothing:
+    case ClauseForm::Hint:
+    case ClauseForm::Bind:
       return fail(C.Place, "'" + C.Place + "' takes no arguments");
-    case Takes::Objects:
+    case ClauseForm::Items:
       return parseModifiers(C, Text) && parseObjects(C, Text);
-    case Takes::Reduction:
+    case ClauseForm::Reduction:
       return parseOperator(C, Text) && parseObjects(C, Text);
-    case Takes::Gang:
-      return parseGang(C, Text);
-    case Takes::Wait:
+    case ClauseForm::Level:
+      if (C.Head.Kind == ClauseKind::Gang)
+        return parseGang(C, Text);
+      consumeLabel(Text, C.Head.Kind == ClauseKind::Worker ? "num" : "length");
+      break;
+    case ClauseForm::Queues:
       return parseWait(C, Text);
-    case Takes::Devices:
+    case ClauseForm::Devices:
       return parseDevices(C, Text);
-    case Takes::List:
+    case ClauseForm::Sizes:
       return parseList(C, Text);
-    case Takes::Default:
+    case ClauseForm::Default:
       if (Text == "present")
         C.Head.Kind = ClauseKind::DefaultPresent;
       return Text == "present" || Text == "none" ||
              fail(Text, "expected 'none' or 'present'");
-    case Takes::Collapse:
-    case Takes::One:
-    case Takes::OneOrNothing:
+    case ClauseForm::Collapse:
+      consumeLabel(Text, "force");
+      break;
+    default:
       break;
     }
-    if (Form == Takes::Collapse)
-      consumeLabel(Text, "force");
-    if (C.Head.Kind == ClauseKind::Worker || C.Head.Kind == ClauseKind::Vector)
-      consumeLabel(Text, C.Head.Kind == ClauseKind::Worker ? "num" : "length");
     return parseList(C, Text) &&
-           (C.Arguments.size() == 1 ||
+           (C.Arguments.size() == 1 || C.Head.Kind == ClauseKind::NumGangs ||
             fail(C.Arguments[1], "'" + C.Place + "' takes one argument"));
   }
 
@@ -297,17 +285,10 @@ private:
   }
 
   bool parseDevices(WrittenClause &C, StringRef Text) {
-    for (StringRef Name : splitOutside(Text, ',')) {
+    for (const StringRef Name : splitOutside(Text, ',')) {
       if (Name != "*" && !isName(Name))
         return fail(Name, "expected a type of device");
-      Name.consume_front("acc_device_");
-      C.Devices.push_back(StringSwitch<int64_t>(Name)
-                              .Cases({"*", "default"}, acc_device_default)
-                              .Cases({"nvidia", "tesla"}, acc_device_nvidia)
-                              .Case("host", acc_device_host)
-                              .Case("multicore", acc_device_multicore)
-                              .Case("emulated", acc_device_emulated)
-                              .Default(acc_device_none));
+      C.Devices.push_back(deviceTypeNamed(Name));
     }
     return true;
   }

@@ -1,7 +1,9 @@
-#include "frontend/clang/syntax/Grammar.h"
+#include "region/ClauseRules.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "openacc.h"
+
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -33,7 +35,7 @@ constexpr uint32_t Control =
     on(DirectiveKind::Init) | on(DirectiveKind::Shutdown) | Set;
 constexpr uint32_t Selecting = Structured | Loop | Update | Routine;
 
-using enum Form;
+using enum ClauseForm;
 using Kind = ClauseKind;
 
 constexpr ClauseSyntax Syntaxes[] = {
@@ -90,12 +92,18 @@ constexpr ClauseSyntax Syntaxes[] = {
     {"write", Kind::Write, Nothing, Atomic},
     {"update", Kind::Update, Nothing, Atomic},
     {"capture", Kind::Capture, Nothing, Atomic},
-    // These two never become clauses.
+    // These never become clauses.
     {"bind", {}, Bind, Routine},
     {"nohost", {}, Hint, Routine},
+    {"shortloop", {}, Hint, Loop},
 };
 
 } // namespace
+
+bool needsArguments(ClauseForm Form) {
+  return !is_contained(
+      {Nothing, Hint, OptionalInteger, OptionalCondition, Queues, Level}, Form);
+}
 
 ArrayRef<ClauseSyntax> clauseSyntaxes() { return Syntaxes; }
 
@@ -113,6 +121,37 @@ bool mayFollowDeviceType(const ClauseSyntax &Syntax) {
   return Syntax.Takes == Bind ||
          (Syntax.Kind >= Kind::Async && Syntax.Kind <= Kind::DeviceType) ||
          (Syntax.Kind >= Kind::Collapse && Syntax.Kind <= Kind::Auto);
+}
+
+bool areExclusive(ClauseKind A, ClauseKind B, DirectiveKind On) {
+  if (A > B)
+    std::swap(A, B);
+  const auto BothIn = [&](ClauseKind First, ClauseKind Last) {
+    return A >= First && B <= Last;
+  };
+  return On == DirectiveKind::Routine ||
+         (A >= Kind::Gang && A <= Kind::Vector && B == Kind::Seq) ||
+         BothIn(Kind::Seq, Kind::Auto) ||
+         BothIn(Kind::DefaultNone, Kind::DefaultPresent) ||
+         BothIn(Kind::Read, Kind::Capture);
+}
+
+unsigned deviceTypeNamed(StringRef Name) {
+  Name.consume_front_insensitive("acc_device_");
+  return StringSwitch<acc_device_t>(Name.lower())
+      .Cases({"*", "default"}, acc_device_default)
+      .Cases({"nvidia", "tesla"}, acc_device_nvidia)
+      .Case("host", acc_device_host)
+      .Case("not_host", acc_device_not_host)
+      .Case("multicore", acc_device_multicore)
+      .Case("emulated", acc_device_emulated)
+      .Default(acc_device_none);
+}
+
+Audience audienceOf(unsigned DeviceType) {
+  if (DeviceType == acc_device_nvidia)
+    return Audience::Nvidia;
+  return DeviceType == acc_device_default ? Audience::Rest : Audience::Other;
 }
 
 std::string suggest(StringRef Typo, ArrayRef<StringRef> Words) {
