@@ -1,7 +1,6 @@
 #include "checker/Findings.h"
 
 #include <cerrno>
-#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -58,19 +57,6 @@ bool keep(const Finding &F) {
 }
 
 } // namespace
-
-std::string format(const char *Format, ...) {
-  va_list Arguments;
-  va_start(Arguments, Format);
-  char *Text = nullptr;
-  const int Length = vasprintf(&Text, Format, Arguments);
-  va_end(Arguments);
-  if (Length < 0)
-    return Format;
-  std::string Result(Text, Length);
-  std::free(Text);
-  return Result;
-}
 
 PlaceId placeAt(const char *File, uint32_t Number) {
   if (!File || !*File)

@@ -3,6 +3,7 @@
 #define GANGWAY_CHECKER_FINDINGS_H
 
 #include "checker/Checker.h"
+#include "runtime/Format.h"
 
 #include <string>
 #include <vector>
@@ -61,7 +62,7 @@ bool hasStopped();
 /// Tells `gangway check` that the program is checked.
 void announce(const char *Folder);
 
-[[gnu::format(printf, 1, 2)]] std::string format(const char *Format, ...);
+using runtime::format;
 
 } // namespace gangway::checker
 

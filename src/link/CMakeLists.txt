@@ -12,7 +12,7 @@ target_link_libraries(GangwayProcess PUBLIC GangwayLLVMHeaders)
 target_link_options(GangwayProcess INTERFACE LINKER:--gc-sections,--as-needed)
 gangway_link_llvm_archives(GangwayProcess LLVMSupport LLVMDemangle)
 
-add_library(GangwayImageReader STATIC ImageReader.cpp)
+add_library(GangwayImageReader STATIC ElfSections.cpp ImageReader.cpp)
 target_link_libraries(GangwayImageReader PUBLIC GangwayLLVMHeaders)
 
 add_executable(gangway-ld CudaObjects.cpp LinkerWrapper.cpp)

@@ -1,10 +1,9 @@
 #include "link/CudaObjects.h"
 
 #include "abi/Fatbin.h"
+#include "link/ElfSections.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Object/ELF.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -48,28 +47,16 @@ Error readSymbols(const object::ELF64LEFile &Elf,
 
 Expected<ObjectFacts> readObject(StringRef File) {
   ObjectFacts Facts;
-  if (!File.starts_with("\177ELF\2\1"))
-    return Facts;
-  auto Elf = object::ELF64LEFile::create(File);
-  if (!Elf)
-    return Elf.takeError();
-  auto Sections = Elf->sections();
-  if (!Sections)
-    return Sections.takeError();
-  for (const auto &Section : *Sections) {
-    Expected<StringRef> Name = Elf->getSectionName(Section);
-    if (!Name)
-      return Name.takeError();
-    if (Section.sh_type == ELF::SHT_SYMTAB) {
-      if (Error E = readSymbols(*Elf, Section, Facts))
-        return E;
-    } else if (*Name == abi::FatbinSection) {
-      auto Contents = Elf->getSectionContents(Section);
-      if (!Contents)
-        return Contents.takeError();
-      readCapabilities(toStringRef(*Contents), Facts);
-    }
-  }
+  StringRef Fatbins;
+  if (Error E = readSection(File, abi::FatbinSection).moveInto(Fatbins))
+    return E;
+  readCapabilities(Fatbins, Facts);
+  if (Error E = forEachSection(File, [&](const auto &Elf, const auto &Section) {
+        return Section.sh_type == ELF::SHT_SYMTAB
+                   ? readSymbols(Elf, Section, Facts)
+                   : Error::success();
+      }))
+    return E;
   return Facts;
 }
 

@@ -1,9 +1,9 @@
 #include "link/ImageReader.h"
 
+#include "link/ElfSections.h"
+
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Object/ELF.h"
 
 #include <cstring>
 
@@ -16,31 +16,6 @@ template <typename T> T readAt(StringRef Bytes, size_t Offset) {
   T Value;
   std::memcpy(&Value, Bytes.data() + Offset, sizeof(T));
   return Value;
-}
-
-Expected<StringRef> findImageSection(StringRef File) {
-  if (!File.starts_with(ELF::ElfMagic) ||
-      object::getElfArchType(File) != std::pair<unsigned char, unsigned char>(
-                                          ELF::ELFCLASS64, ELF::ELFDATA2LSB))
-    return StringRef();
-  auto Elf = object::ELF64LEFile::create(File);
-  if (!Elf)
-    return Elf.takeError();
-  auto Sections = Elf->sections();
-  if (!Sections)
-    return Sections.takeError();
-  for (const auto &Section : *Sections) {
-    Expected<StringRef> Name = Elf->getSectionName(Section);
-    if (!Name)
-      return Name.takeError();
-    if (*Name != abi::ImageSection)
-      continue;
-    auto Contents = Elf->getSectionContents(Section);
-    if (!Contents)
-      return Contents.takeError();
-    return toStringRef(*Contents);
-  }
-  return StringRef();
 }
 
 void addPart(Image &To, const abi::ImagePart &Part, StringRef Bytes) {
@@ -108,7 +83,7 @@ Error damagedImage(const Twine &How) {
 }
 
 Expected<std::vector<Image>> readImages(StringRef File) {
-  Expected<StringRef> Section = findImageSection(File);
+  Expected<StringRef> Section = readSection(File, abi::ImageSection);
   if (!Section)
     return Section.takeError();
   std::vector<Image> Images;

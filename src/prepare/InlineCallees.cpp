@@ -183,7 +183,6 @@ Function *createWorkingCopy(Function &Callee, FunctionType *Type) {
 
 void simplifyForDevice(Function &F) {
   stopAtFailures(F);
-  removeUnreachableBlocks(F);
   for (Instruction &I : instructions(F)) {
     I.dropDbgRecords();
     I.setMetadata(LLVMContext::MD_DIAssignID, nullptr);

@@ -6,7 +6,6 @@
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -30,6 +29,11 @@ static std::optional<std::string> describeFailure(const CallInst &Call) {
   return "'" + Callee.substr(0, Callee.find('(')) + "' was called";
 }
 
+void emitFailure(IRBuilderBase &B, const Twine &Message) {
+  emitCall(B, "__gw_fail", B.getVoidTy(), B.CreateGlobalString(Message.str()))
+      ->setDoesNotReturn();
+}
+
 void stopAtFailures(Function &F) {
   for (BasicBlock &Block : F) {
     if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator()))
@@ -41,16 +45,13 @@ void stopAtFailures(Function &F) {
         continue;
       IRBuilder<> B(Call);
       const Location Where = locationOf(*Call);
-      emitCall(B, "__gw_fail", B.getVoidTy(),
-               B.CreateGlobalString((Where.File + ":" + Twine(Where.Line) +
-                                     ": error: " + *What + " in a kernel")
-                                        .str()))
-          ->setDoesNotReturn();
+      emitFailure(B, Where.File + ":" + Twine(Where.Line) +
+                         ": error: " + *What + " in a kernel");
       changeToUnreachable(Call);
       break;
     }
   }
-  EliminateUnreachableBlocks(F);
+  removeUnreachableBlocks(F);
   F.setPersonalityFn(nullptr);
 }
 

@@ -6,7 +6,6 @@
 #include "runtime/mpi/Library.h"
 
 #include <atomic>
-#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -94,19 +93,6 @@ bool reportFirst(const abi::Site *Where, const std::string &Message,
 }
 
 } // namespace
-
-std::string format(const char *Format, ...) {
-  va_list Arguments;
-  va_start(Arguments, Format);
-  char *Text = nullptr;
-  const int Length = vasprintf(&Text, Format, Arguments);
-  va_end(Arguments);
-  if (Length < 0)
-    return Format;
-  std::string Result(Text, Length);
-  std::free(Text);
-  return Result;
-}
 
 std::string describe(const abi::Site &Where) {
   if (Where.File)

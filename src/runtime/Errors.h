@@ -3,12 +3,11 @@
 
 #include "abi/Abi.h"
 #include "acc_prof.h"
+#include "runtime/Format.h"
 
 #include <string>
 
 namespace gangway::runtime {
-
-[[gnu::format(printf, 1, 2)]] std::string format(const char *Format, ...);
 
 /// The site of a call to an API routine, which has no file and no line.
 constexpr abi::Site routineSite(const char *Name,

@@ -10,6 +10,7 @@
 #include "region/IRUtils.h"
 #include "region/Names.h"
 
+#include "region/Failures.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -73,15 +74,11 @@ void reachThroughSlot(GlobalVariable &Global, Function &F) {
     emitIf(B, B.CreateIsNull(Address), [&] {
       const Location Where = locationOf(*I);
       const std::string Name = sourceNameOf(Global);
-      emitCall(B, "__gw_fail", B.getVoidTy(),
-               B.CreateGlobalString(
-                   (Where.File + ":" + Twine(Where.Line) +
-                    ": a routine uses '" + Name +
-                    "', which is not present on the device; add 'acc "
-                    "declare create(" +
-                    Name + ")' and 'acc update device(" + Name + ")'")
-                       .str()))
-          ->setDoesNotReturn();
+      emitFailure(B, Where.File + ":" + Twine(Where.Line) +
+                         ": a routine uses '" + Name +
+                         "', which is not present on the device; add 'acc "
+                         "declare create(" +
+                         Name + ")' and 'acc update device(" + Name + ")'");
     });
   }
 }

@@ -1,5 +1,6 @@
 #include "codegen/kernel/PlaceStorage.h"
 
+#include "region/Failures.h"
 #include "region/IRUtils.h"
 
 using namespace llvm;
@@ -40,10 +41,8 @@ Value *placeOnHeap(Instruction &Local, Value *Bytes, Team Owner, Team Callers) {
     Value *Address =
         emitCall(B, "malloc", B.getPtrTy(), emitMax(B, Bytes, B.getInt64(1)));
     emitIf(B, B.CreateIsNull(Address), [&] {
-      emitCall(B, "__gw_fail", B.getVoidTy(),
-               B.CreateGlobalString("the device's heap has no room for '" +
-                                    nameOf(&Local) +
-                                    "'; raise NV_ACC_CUDA_HEAPSIZE"));
+      emitFailure(B, "the device's heap has no room for '" + nameOf(&Local) +
+                         "'; raise NV_ACC_CUDA_HEAPSIZE");
     });
     B.CreateStore(Address, Held);
     B.CreateStore(Address, Mailbox);

@@ -38,11 +38,10 @@ Mapping &Captures::create(const Region &R, const abi::Item &I, Range Section) {
 
 void Captures::hold(const Region &R, const abi::Item &I, Mapping &M,
                     Range Section) {
-  const bool In = I.What == Action::Copy || I.What == Action::CopyIn;
-  const bool Out = I.What == Action::Copy || I.What == Action::CopyOut;
+  const bool Out = copiesOut(I);
   const bool IsOwn = std::ranges::none_of(
       Holds, [&](const Hold &H) { return H.Target == &M && H.By != &R; });
-  if (In && (IsOwn || (I.Flags & abi::AlwaysIn)))
+  if (copiesIn(I) && (IsOwn || (I.Flags & abi::AlwaysIn)))
     move(M, Direction::Upload, Section);
   ++M.Structured;
   Holds.push_back(
@@ -76,7 +75,7 @@ bool Captures::apply(const Region &R, abi::Item &I) {
   const Direction Way =
       I.What == Action::UpdateSelf ? Direction::Download : Direction::Upload;
   if (I.What != Action::UpdateSelf && I.What != Action::UpdateDevice) {
-    if (IsClause && R.isStructured() && I.What <= Action::Create)
+    if (IsClause && R.isStructured() && allocates(I))
       hold(R, I, *M, Section);
   } else if (IsSized) {
     forEachBox(I, [&](Address Start, const Box &Shape) {

@@ -24,6 +24,22 @@ void forEachRow(const abi::Item &I,
 
 inline Address baseOf(const abi::Item &I) { return toAddress(I.Base); }
 
+inline bool allocates(const abi::Item &I) {
+  return I.What <= abi::Action::Create;
+}
+
+/// The pointers of a `T **` section go in, for the sake of null rows, and
+/// never come out.
+inline bool copiesIn(const abi::Item &I) {
+  return I.What == abi::Action::Copy || I.What == abi::Action::CopyIn ||
+         (I.IndirectDims && allocates(I));
+}
+
+inline bool copiesOut(const abi::Item &I) {
+  return (I.What == abi::Action::Copy || I.What == abi::Action::CopyOut) &&
+         !I.IndirectDims;
+}
+
 } // namespace gangway::runtime
 
 #endif

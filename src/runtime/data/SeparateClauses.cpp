@@ -13,20 +13,6 @@ namespace {
 using abi::Action;
 using abi::Construct;
 
-bool allocates(const abi::Item &I) { return I.What <= Action::Create; }
-
-/// The pointers of a `T **` section go in, for the sake of null rows, and
-/// never come out.
-bool copiesIn(const abi::Item &I) {
-  return I.What == Action::Copy || I.What == Action::CopyIn ||
-         (I.IndirectDims && allocates(I));
-}
-
-bool copiesOut(const abi::Item &I) {
-  return (I.What == Action::Copy || I.What == Action::CopyOut) &&
-         !I.IndirectDims;
-}
-
 bool alwaysCopiesOut(const abi::Item &I) {
   return (I.Flags & abi::AlwaysOut) && copiesOut(I);
 }

@@ -57,10 +57,7 @@ std::optional<Level> ownLevel(const FunctionDecl &Function) {
 Level inferLevel(Stmt *Statement, Sema &S) {
   Level Highest = Level::Seq;
   if (const std::optional<Construct> C = Construct::match(Statement, S))
-    Highest = C->D.has(ClauseKind::Gang)     ? Level::Gang
-              : C->D.has(ClauseKind::Worker) ? Level::Worker
-              : C->D.has(ClauseKind::Vector) ? Level::Vector
-                                             : Level::Seq;
+    Highest = levelsOf(C->D).Highest;
   else if (const auto *Call = dyn_cast<CallExpr>(Statement);
            Call && Call->getDirectCallee())
     Highest = routineLevel(*Call->getDirectCallee()).value_or(Level::Seq);
@@ -93,6 +90,21 @@ bool canReplace(const FunctionDecl &Routine, const FunctionDecl &Other) {
 } // namespace
 
 StringRef spelling(Level L) { return LevelNames[size_t(L)]; }
+
+LoopLevels levelsOf(const Directive &D) {
+  LoopLevels Levels;
+  for (const auto &[Kind, Is] : {std::pair(ClauseKind::Gang, Level::Gang),
+                                 std::pair(ClauseKind::Worker, Level::Worker),
+                                 std::pair(ClauseKind::Vector, Level::Vector)})
+    if (const Clause *Found = D.find(Kind)) {
+      Levels.Highest = std::max(Levels.Highest, Is);
+      Levels.Lowest = Is;
+      Levels.Sized |= !Found->Arguments.empty();
+      if (Is == Level::Gang)
+        Levels.GangDimension = std::max(Found->Count, 1U);
+    }
+  return Levels;
+}
 
 std::optional<Level> routineLevel(const FunctionDecl &Function) {
   if (const std::optional<Level> Own = ownLevel(Function))

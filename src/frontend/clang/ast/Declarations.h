@@ -13,6 +13,16 @@ enum class Level : uint8_t { Seq, Vector, Worker, Gang };
 
 llvm::StringRef spelling(Level L);
 
+/// The levels that a `loop` directive names, or `Seq` for none.
+struct LoopLevels {
+  Level Highest = Level::Seq;
+  Level Lowest = Level::Seq;
+  bool Sized = false;
+  unsigned GangDimension = 0;
+};
+
+LoopLevels levelsOf(const Directive &D);
+
 /// Nothing if the function is not under `routine`.
 std::optional<Level> routineLevel(const clang::FunctionDecl &Function);
 

@@ -32,29 +32,6 @@ std::string reportedName(const FunctionDecl *Function) {
   return Function ? Function->getQualifiedNameAsString() : "lambda";
 }
 
-/// The levels that a `loop` directive names, or `Seq` for none.
-struct LoopLevels {
-  Level Highest = Level::Seq;
-  Level Lowest = Level::Seq;
-  bool Sized = false;
-  unsigned GangDimension = 0;
-};
-
-LoopLevels levelsOf(const Directive &D) {
-  LoopLevels Levels;
-  for (const auto &[Kind, Is] : {std::pair(ClauseKind::Gang, Level::Gang),
-                                 std::pair(ClauseKind::Worker, Level::Worker),
-                                 std::pair(ClauseKind::Vector, Level::Vector)})
-    if (const Clause *Found = D.find(Kind)) {
-      Levels.Highest = std::max(Levels.Highest, Is);
-      Levels.Lowest = Is;
-      Levels.Sized |= !Found->Arguments.empty();
-      if (Is == Level::Gang)
-        Levels.GangDimension = std::max(Found->Count, 1U);
-    }
-  return Levels;
-}
-
 /// What the enclosing directives mean for a statement.
 struct Surroundings {
   const Construct *Compute = nullptr;
@@ -83,8 +60,8 @@ private:
   bool visitLoop(Construct &C);
   bool visitData(Construct &C);
   bool checkPlace(const Construct &C);
-  bool checkLevel(Level Wanted, SourceLocation Loc, const Twine &What,
-                  bool IsCall = false);
+  bool checkLevel(Level Wanted, unsigned GangDimension, SourceLocation Loc,
+                  const Twine &What);
 
   FunctionDecl *Function;
   Sema &S;
@@ -125,10 +102,9 @@ void BodyRewriter::visit(Stmt *Statement) {
              Call && (Around.Compute || Around.Loop || Routine)) {
     if (const FunctionDecl *Callee = Call->getDirectCallee())
       if (const std::optional<Level> Is = routineLevel(*Callee))
-        checkLevel(*Is, Call->getExprLoc(),
+        checkLevel(*Is, /*GangDimension=*/1, Call->getExprLoc(),
                    "a call to the " + spelling(*Is) + " routine '" +
-                       Callee->getNameAsString() + "'",
-                   /*IsCall=*/true);
+                       Callee->getNameAsString() + "'");
   }
   forEachChild(Statement, [this](Stmt *Child) { visit(Child); });
 }
@@ -259,12 +235,9 @@ bool BodyRewriter::visitLoop(Construct &C) {
   const LoopLevels Levels = levelsOf(C.D);
   const LoopLevels Outer =
       Around.Loop ? levelsOf(Around.Loop->D) : LoopLevels();
-  const bool IsLowerDimension =
-      Outer.Lowest == Level::Gang && Levels.GangDimension < Outer.GangDimension;
-  if (!IsLowerDimension &&
-      (!In(DirectiveKind::Kernels) ||
-       !(Levels.Sized || Outer.Sized || Levels.Highest <= Outer.Highest)))
-    Valid &= checkLevel(Levels.Highest, C.Loc,
+  if (!In(DirectiveKind::Kernels) ||
+      !(Levels.Sized || Outer.Sized || Levels.Highest <= Outer.Highest))
+    Valid &= checkLevel(Levels.Highest, Levels.GangDimension, C.Loc,
                         "a " + spelling(Levels.Highest) + " loop");
 
   const bool IsParallel =
@@ -281,15 +254,15 @@ bool BodyRewriter::visitLoop(Construct &C) {
   return Valid;
 }
 
-bool BodyRewriter::checkLevel(Level Wanted, SourceLocation Loc,
-                              const Twine &What, bool IsCall) {
+bool BodyRewriter::checkLevel(Level Wanted, unsigned GangDimension,
+                              SourceLocation Loc, const Twine &What) {
   if (Wanted == Level::Seq)
     return true;
   if (Around.Loop) {
     const LoopLevels Outer = levelsOf(Around.Loop->D);
     const Level Taken = Outer.Lowest;
     if (Wanted < Taken ||
-        (IsCall && Taken == Level::Gang && Outer.GangDimension > 1))
+        (Taken == Level::Gang && GangDimension < Outer.GangDimension))
       return true;
     Report.error(Loc, What + " cannot be inside a " + spelling(Taken) +
                           " loop; nest gang, worker and vector in that order, "

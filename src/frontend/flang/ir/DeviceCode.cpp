@@ -1,6 +1,7 @@
 #include "frontend/flang/ir/Steps.h"
 #include "region/Markers.h"
 
+#include "region/Failures.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -110,11 +111,6 @@ void exportDeviceVersions(Module &M) {
 }
 
 } // namespace
-
-void emitFailure(IRBuilderBase &B, const Twine &Message) {
-  emitCall(B, "__gw_fail", B.getVoidTy(), B.CreateGlobalString(Message.str()))
-      ->setDoesNotReturn();
-}
 
 void finishDeviceCode(Unit &U, Module &M) {
   SmallVector<Function *> Functions;

@@ -1,6 +1,7 @@
 #include "frontend/flang/ir/Steps.h"
 #include "region/Diagnostics.h"
 
+#include "region/Failures.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"

@@ -49,9 +49,6 @@ void restoreHostVersions(llvm::Module &M);
 llvm::CallBase &bodyCallAfter(llvm::CallBase &Hook);
 bool isDeviceCode(const llvm::Function &F);
 
-/// Calls `__gw_fail`.
-void emitFailure(llvm::IRBuilderBase &B, const llvm::Twine &Message);
-
 } // namespace gangway::fortran
 
 #endif
