@@ -45,6 +45,7 @@ static volatile double sink;
 static __attribute__((noinline)) void *spin(void *unused) {
   // It reads no clock: on a busy machine, that lets a thread miss every tick.
   // THREADS: Hottest loops
+  // THREADS-NEXT: Porting gains up to
   // THREADS: every-ending-leaves-a-profile.c:{{.*}} [[#@LINE+1]] spin
   for (int i = 0; i < 150000000; i++)
     sink += i;

@@ -226,19 +226,19 @@ public:
               "Hottest loops on the host",
               {ShareColumn,
                TotalColumn,
-               {"best_speedup", "Porting gains up to", Factor},
+               {"best_speedup", "Porting gains up to", Limit},
                PlaceColumn,
                {"lines", "Loops"},
                FunctionColumn}};
     const double Whole = hostTime(P);
     for (const HotLoop &Loop : findHotLoops(P))
       if (Loop.Time >= Whole / 100)
-        Out.Rows.push_back({100 * Loop.Time / Whole, Loop.Time,
-                            Whole / (Whole - Loop.Time), placeOf(Loop),
-                            Loop.Lines.empty()
-                                ? "(needs -g)"
+        Out.Rows.push_back(
+            {100 * Loop.Time / Whole, Loop.Time,
+             Whole / std::max(Whole - Loop.Time, 0.0), placeOf(Loop),
+             Loop.Lines.empty() ? "(needs -g)"
                                 : join(map_range(Loop.Lines, itostr), " "),
-                            Loop.Function});
+             Loop.Function});
     return Out;
   }
 

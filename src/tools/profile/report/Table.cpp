@@ -28,6 +28,8 @@ std::string showCell(const Cell &Value, Unit Of) {
   if (const auto *Text = std::get_if<std::string>(&Value))
     return *Text;
   const double X = std::get<double>(Value);
+  if (Of == Unit::Limit && std::isinf(X))
+    return "no limit";
   if (!std::isfinite(X))
     return "";
   switch (Of) {
@@ -42,6 +44,7 @@ std::string showCell(const Cell &Value, Unit Of) {
   case Unit::Percent:
     return formatv("{0:f1}%", X);
   case Unit::Factor:
+  case Unit::Limit:
     return formatv("{0:f2}x", X);
   default:
     return formatv("{0:f0}", X);

@@ -23,6 +23,8 @@ enum class Unit : uint8_t {
   FlopsPerSecond,
   Percent,
   Factor,
+  /// A factor that cannot be passed, which may be infinite.
+  Limit,
 };
 
 struct Column {
