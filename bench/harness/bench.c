@@ -146,12 +146,26 @@ int bench_start(int argc, char **argv) {
   return atoi(argv[1]);
 }
 
+// Lets the runner time this program alone, while it sets up several at once.
+static void pause_if_asked(void) {
+  if (getenv("BENCH_PAUSE")) {
+    puts("paused");
+    fflush(stdout);
+    getchar();
+  }
+}
+
 int bench_repeat(void) {
+  if (started == 0)
+    pause_if_asked();
   const double now = seconds();
   if (started > 0)
     times[started - 1] = now - last_start;
   last_start = now;
-  return started++ < warm_ups + repetitions;
+  if (started++ < warm_ups + repetitions)
+    return 1;
+  pause_if_asked();
+  return 0;
 }
 
 static int ascending(const void *left, const void *right) {

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .build import OPTIMISE, find_compilers, link
 from .cases import ROOT
-from .measure import TIMEOUT, environment
+from .programs import TIMEOUT, environment
 
 NAME = "applications"
 # The modules of each, in the order that they compile in.
@@ -39,8 +39,8 @@ def build_applications(folder: Path, gangway_bin: Path, cc: int) -> bool:
     return all(built)
 
 
-def run_applications(folder: Path) -> bool:
-    """Prints what each run says of its speed. Returns whether all were right."""
+def run_applications(folder: Path, kept: dict[str, str]) -> bool:
+    """Prints and keeps what each says of its speed. Returns whether all were right."""
     print()
     right = True
     for run in RUNS:
@@ -67,4 +67,5 @@ def run_applications(folder: Path) -> bool:
         right &= not failed
         summary = f"failed: {result.stderr.strip()}" if failed else ", ".join(figures)
         print(f"{run:<24}{summary}", flush=True)
+        kept[f"`{run}`"] = "failed" if failed else summary
     return right

@@ -12,8 +12,9 @@ from pathlib import Path
 
 from .cases import BENCH, VERSIONS, Case
 
-# The binaries travel, so no version is built for this machine's processor.
-OPTIMISE = ["-O3", "-march=x86-64-v3"]
+# The binaries travel, so by default none is built for this machine's processor.
+PORTABLE = "x86-64-v3"
+OPTIMISE = ["-O3", f"-march={PORTABLE}"]
 # Without these, Clang vectorises neither a max reduction nor a square root.
 LET_CLANG_VECTORISE = ["-fno-honor-nans", "-fno-signed-zeros", "-fno-math-errno"]
 GCC_OFFLOAD = [
@@ -29,7 +30,10 @@ GCC_PLUGIN = "libgomp-plugin-nvptx.so.1"
 INCLUDE = f"-I{BENCH / 'harness'}"
 # Why each version that has a source has no binary: "skipped" or "failed".
 MISSING = "missing.json"
-MEMORY_PROBE = "device-memory"
+# The `-march` that Clang's and Gangway's versions were built with.
+MARCH = "march.txt"
+# Programs under costs/.
+PROBES = ("device_memory", "first_copy")
 
 
 def find_compilers(gangway_bin: Path) -> dict[str, str | None]:
@@ -37,6 +41,7 @@ def find_compilers(gangway_bin: Path) -> dict[str, str | None]:
     gcc = shutil.which("gcc-12")
     return {
         "gangway": shutil.which(str(gangway_bin / "gwcc")),
+        "pageable": shutil.which(str(gangway_bin / "gwcc")),
         "fortran": shutil.which(str(gangway_bin / "gwfortran")),
         "arrays": shutil.which(str(gangway_bin / "gwfortran")),
         "gcc": gcc if gcc and gcc_plugin(gcc).is_file() else None,
@@ -55,21 +60,26 @@ def gcc_plugin(gcc: str) -> Path:
     return Path(output_of([gcc, f"-print-file-name={GCC_PLUGIN}"]).strip())
 
 
-def compile_command(case: Case, version: str, compiler: str, cc: int) -> list[str]:
+def compile_command(
+    case: Case, version: str, compiler: str, cc: int, march: str
+) -> list[str]:
     stem, suffix = VERSIONS[version]
     # A Fortran module comes before its users.
     sources = [BENCH / "harness" / "bench.f90"] if suffix == ".f90" else []
     if stem == "acc":
         sources += [case.path(routine + suffix) for routine in case.routines]
     sources.append(case.source(stem, suffix))
-    gangway = [*OPTIMISE, "-acc", f"-gpu=cc{cc}" + (",pinned" if case.pinned else "")]
+    optimise = ["-O3", f"-march={march}"]
+    pageable = [*optimise, "-acc", f"-gpu=cc{cc}"]
+    gangway = pageable + (["-gpu=pinned"] if case.pinned else [])
     flags = {
         "gangway": gangway,
+        "pageable": pageable,
         "fortran": gangway,
         "arrays": gangway,
         "gcc": OPTIMISE + GCC_OFFLOAD,
         "cuda": ["-O3", f"-arch=sm_{cc}", "--cudart=shared"],
-        "openmp": [*OPTIMISE, "-fopenmp", *LET_CLANG_VECTORISE],
+        "openmp": [*optimise, "-fopenmp", *LET_CLANG_VECTORISE],
     }[version]
     return [compiler, *flags, INCLUDE, *map(str, sources)]
 
@@ -90,10 +100,16 @@ def link(command: list[str], binary: Path) -> bool:
 
 
 def build(
-    folder: Path, cases: list[Case], versions: set[str], gangway_bin: Path, cc: int
+    folder: Path,
+    cases: list[Case],
+    versions: set[str],
+    gangway_bin: Path,
+    cc: int,
+    march: str,
 ) -> bool:
     """Returns whether all that has a compiler was built."""
     folder.mkdir(parents=True, exist_ok=True)
+    (folder / MARCH).write_text(march)
     compilers = find_compilers(gangway_bin)
     record = folder / MISSING
     missing = json.loads(record.read_text()) if record.exists() else {}
@@ -108,18 +124,17 @@ def build(
         harness = host_object(BENCH / "harness" / "bench.c", "harness")
         for case in cases:
             main = host_object(case.path("main.c"), case.name)
-            for version in sorted(versions):
-                if not case.source(*VERSIONS[version]).exists():
-                    continue
+            for version in filter(case.has, sorted(versions)):
                 name = f"{case.name}.{version}"
                 (folder / name).unlink(missing_ok=True)
                 missing[name] = "skipped"
                 if compiler := compilers[version]:
-                    command = compile_command(case, version, compiler, cc)
+                    command = compile_command(case, version, compiler, cc, march)
                     commands[name] = [*command, main, harness]
         if "gangway" in versions and (gwcc := compilers["gangway"]):
-            probe = BENCH / "costs" / "device_memory.c"
-            commands[MEMORY_PROBE] = [gwcc, "-O2", "-acc", str(probe)]
+            for probe in PROBES:
+                source = BENCH / "costs" / f"{probe}.c"
+                commands[probe] = [gwcc, "-O2", "-acc", str(source)]
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             built = list(pool.map(lambda n: link(commands[n], folder / n), commands))
 

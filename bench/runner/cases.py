@@ -32,6 +32,10 @@ class Case:
         special = self.path(f"{stem}_{self.variant}{suffix}")
         return special if special.exists() else self.path(stem + suffix)
 
+    def has(self, version: str) -> bool:
+        exists = self.source(*VERSIONS[version]).exists()
+        return exists and (self.pinned or version != "pageable")
+
 
 def mandelbrot(name: str, variant: str) -> Case:
     return Case(
@@ -50,7 +54,7 @@ def mandelbrot(name: str, variant: str) -> Case:
 
 
 CASES = [
-    Case("stencil25", "stencil25", 512, 64, 25, 9, tolerance=1e-6),
+    Case("stencil25", "stencil25", 512, 128, 25, 9, tolerance=1e-6),
     Case("spmv", "spmv", 2**19, 2**12),
     Case("cg", "cg", 128, 16, tolerance=1e-7),
     Case("matmul", "matmul", 2048, 128, 25, 3),
@@ -82,6 +86,8 @@ VERSIONS = {
     "fortran": ("acc", ".f90"),
     "arrays": ("arrays", ".f90"),
     "gcc": ("acc", ".c"),
+    # Of a pinned case: the same without -gpu=pinned.
+    "pageable": ("acc", ".c"),
     "cuda": ("cuda", ".cu"),
     "openmp": ("omp", ".c"),
 }
@@ -100,6 +106,8 @@ class Table:
 
 
 TABLES = {
-    "gpu": Table("GPU", ("cuda", "gangway", "fortran", "arrays", "gcc"), "nvidia"),
+    "gpu": Table(
+        "GPU", ("cuda", "gangway", "pageable", "fortran", "arrays", "gcc"), "nvidia"
+    ),
     "cpu": Table("CPU", ("openmp", "gangway", "fortran", "arrays"), "multicore"),
 }

@@ -1,4 +1,4 @@
-"""Measures what Gangway costs: compile time, compile memory and device memory."""
+"""Measures what Gangway costs: compile time and memory, device memory and copies."""
 
 import os
 import statistics
@@ -7,9 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from .build import MEMORY_PROBE, find_compilers
+from .build import PROBES, find_compilers
 from .cases import BENCH, ROOT
-from .measure import environment
+from .programs import environment
 
 MIB = 2**20
 REPETITIONS = 7
@@ -53,17 +53,26 @@ def print_compile_costs(gangway_bin: Path) -> None:
         )
 
 
-def print_device_memory(folder: Path) -> None:
-    probe = folder / MEMORY_PROBE
-    if not probe.exists():
-        print("\nDevice memory: skipped, since its program was not built")
-        return
+def run_probe(folder: Path, name: str) -> dict[str, int]:
     output = subprocess.check_output(
-        [probe], env=environment(folder, "nvidia"), text=True
+        [folder / name], env=environment(folder, "nvidia"), text=True
     )
-    figures = {key: int(value) for key, value in map(str.split, output.splitlines())}
-    mapped, held = figures["mapped"] / MIB, figures["held"] / MIB
-    print(
-        f"\nDevice memory at its peak: {mapped:.0f} MiB mapped, {held:.0f} MiB held,"
-        f" {held - mapped:.0f} MiB or {held / mapped - 1:.1%} more"
-    )
+    return {key: int(value) for key, value in map(str.split, output.splitlines())}
+
+
+def measure_memory(folder: Path) -> dict[str, str]:
+    """Prints and returns the figures of device memory and of first copies."""
+    if not all((folder / probe).exists() for probe in PROBES):
+        print("\nMemory: skipped, since its programs were not built")
+        return {}
+    peak, speed = (run_probe(folder, probe) for probe in PROBES)
+    mapped, held = peak["mapped"] / MIB, peak["held"] / MIB
+    figures = {
+        f"First {way} of 1 GiB of pageable memory": f"{rate / 1e9:.1f} GB/s"
+        for way, rate in speed.items()
+    }
+    figures[f"Device memory held, with {mapped:,.0f} MiB mapped"] = f"{held:,.0f} MiB"
+    print()
+    for name, figure in figures.items():
+        print(f"{name}: {figure}")
+    return figures

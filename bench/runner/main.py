@@ -2,7 +2,7 @@
 
 `build DIR` makes a folder that needs no compiler, and `run DIR` times it on this
 or another machine. `compile` measures compile time and memory. With no step,
-all three are done.
+all three are done. `page FILE...` writes saved runs into the manual's speed page.
 """
 
 import argparse
@@ -13,10 +13,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import applications
-from .build import MISSING, build
+from .build import MISSING, PORTABLE, build
 from .cases import CASES, ROOT, TABLES, VERSIONS
-from .costs import print_compile_costs, print_device_memory
+from .costs import measure_memory, print_compile_costs
 from .measure import has_nvidia_gpu, run_table
+from .page import write_page
+from .results import Results, load
 
 
 def some_of(names: list[str]) -> Callable[[str], set[str]]:
@@ -31,8 +33,8 @@ def some_of(names: list[str]) -> Callable[[str], set[str]]:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("step", nargs="?", choices=["build", "run", "compile"])
-    add("folder", nargs="?", type=Path, metavar="DIR")
+    add("step", nargs="?", choices=["build", "run", "compile", "page"])
+    add("paths", nargs="*", type=Path, metavar="DIR or FILE")
     for flag, names in [
         ("--cases", [case.name for case in CASES] + ["memory", applications.NAME]),
         ("--versions", list(VERSIONS)),
@@ -42,9 +44,19 @@ def parse_options() -> argparse.Namespace:
     add("--small", action="store_true", help="small sizes, to check results quickly")
     add("--bin", type=Path, default=ROOT / "build" / "bin", help="the folder of gwcc")
     add("--cc", type=int, default=90, help="the GPU's compute capability (default: 90)")
+    add("--march", default=PORTABLE, help=f"the CPU to build for (default: {PORTABLE})")
+    add("--together", type=int, default=4, help="GPU programs to set up at once (4)")
+    add("--save", type=Path, metavar="FILE", help="keep a run's figures, for `page`")
+    add("--page", type=Path, default=ROOT / "docs" / "benchmarks.md")
     options = parser.parse_intermixed_args()
-    if options.step in ("build", "run") and not options.folder:
-        parser.error(f"{options.step} needs a folder")
+    if options.step in ("build", "run") and len(options.paths) != 1:
+        parser.error(f"{options.step} needs one folder")
+    if options.step == "page" and not options.paths:
+        parser.error("page needs a file that --save wrote")
+    if options.save and options.small:
+        parser.error("the figures of --small are not for saving")
+    if options.together < 1:
+        parser.error("--together must be at least 1")
     return options
 
 
@@ -59,7 +71,9 @@ def take_steps(options: argparse.Namespace, folder: Path) -> bool:
 
     right = True
     if options.step in (None, "build"):
-        right &= build(folder, cases, versions, options.bin.resolve(), options.cc)
+        right &= build(
+            folder, cases, versions, options.bin.resolve(), options.cc, options.march
+        )
         if whole:
             right &= applications.build_applications(
                 folder, options.bin.resolve(), options.cc
@@ -67,12 +81,18 @@ def take_steps(options: argparse.Namespace, folder: Path) -> bool:
     if options.step in (None, "run"):
         if not (folder / MISSING).is_file():
             sys.exit(f"error: {folder} holds no cases; make it with `bench/run build`")
+        results = Results()
         for key in tables:
-            right &= run_table(folder, key, cases, versions, options.small)
+            right &= run_table(
+                folder, key, cases, versions, options.small, options.together, results
+            )
         if whole:
-            right &= applications.run_applications(folder)
+            kept = results.measures[applications.NAME] = {}
+            right &= applications.run_applications(folder, kept)
         if "gpu" in tables and "memory" in options.cases:
-            print_device_memory(folder)
+            results.measures["memory"] = measure_memory(folder)
+        if options.save:
+            results.save(options.save)
     if options.step in (None, "compile"):
         print_compile_costs(options.bin.resolve())
     return right
@@ -80,9 +100,14 @@ def take_steps(options: argparse.Namespace, folder: Path) -> bool:
 
 def main() -> int:
     options = parse_options()
+    if options.step == "page":
+        write_page(load(options.paths), options.page)
+        return 0
     with tempfile.TemporaryDirectory() as scratch:
-        folder = (options.folder or Path(scratch)).resolve()
+        folder = Path(options.paths[0] if options.paths else scratch).resolve()
         try:
             return 0 if take_steps(options, folder) else 1
         except subprocess.CalledProcessError as error:
             sys.exit(f"error: {error}\n{error.stderr or ''}")
+        except OSError as error:
+            sys.exit(f"error: {error}")

@@ -4,25 +4,16 @@ import ctypes
 import json
 import math
 import os
-import statistics
-import subprocess
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
-from .build import MISSING
-from .cases import TABLES, TWINS, Case
+from .build import MARCH, MISSING
+from .cases import HELD_OUT, TABLES, TWINS, Case
+from .programs import Job, Outcome, run_together
+from .results import GROUPS, Results, Times, mean
 
-TIMEOUT = 120
 NO_SOURCE = "-"
-
-
-@dataclass
-class Outcome:
-    seconds: float = math.nan
-    checks: list[float] = field(default_factory=list)
-    # Why there is no time: "skipped", "failed", "wrong" or NO_SOURCE.
-    fault: str = ""
-    detail: str = ""
 
 
 def has_nvidia_gpu() -> bool:
@@ -34,38 +25,15 @@ def has_nvidia_gpu() -> bool:
     return driver.cuInit(0) not in (stub_library, no_device)
 
 
-def environment(folder: Path, device: str) -> dict[str, str]:
-    libraries = [str(folder), *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
-    return {
-        **os.environ,
-        "ACC_DEVICE_TYPE": device,
-        "LD_LIBRARY_PATH": os.pathsep.join(libraries),
-    }
-
-
-def run_binary(binary: Path, size: int, repetitions: int, device: str) -> Outcome:
-    try:
-        result = subprocess.run(
-            [str(binary), str(size), str(repetitions)],
-            env=environment(binary.parent, device),
-            capture_output=True,
-            text=True,
-            timeout=TIMEOUT,
-            check=False,
-        )
-    except (subprocess.TimeoutExpired, OSError) as error:
-        return Outcome(fault="failed", detail=str(error))
-    if result.returncode != 0:
-        detail = f"exit status {result.returncode}: {result.stderr.strip()}"
-        return Outcome(fault="failed", detail=detail)
-    outcome = Outcome()
-    for line in result.stdout.splitlines():
-        key, _, value = line.partition(" ")
-        if key == "seconds":
-            outcome.seconds = float(value)
-        elif key == "check":
-            outcome.checks.append(float(value))
-    return outcome
+def describe_hardware(key: str, folder: Path) -> str:
+    if key == "gpu":
+        name = ctypes.create_string_buffer(256)
+        ctypes.CDLL("libcuda.so.1").cuDeviceGetName(name, len(name), 0)
+        return name.value.decode()
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    of = f" of {model[1]}" if model and model[1] != "unknown" else ""
+    march = (folder / MARCH).read_text()
+    return f"{len(os.sched_getaffinity(0))} cores{of}, with `-march={march}`"
 
 
 def compare(case: Case, outcomes: dict[str, Outcome]) -> None:
@@ -88,13 +56,57 @@ def print_row(name: str, times: list[str], ratios: list[str]) -> None:
     print(f"{name:<21}" + "".join(cells), flush=True)
 
 
+def run_jobs(jobs: list[Job], device: str, together: int) -> Iterator[Outcome]:
+    for first in range(0, len(jobs), together):
+        yield from run_together(jobs[first : first + together], device)
+
+
+def run_cases(
+    folder: Path,
+    key: str,
+    cases: list[Case],
+    versions: list[str],
+    small: bool,
+    together: int,
+) -> Iterator[tuple[Case, dict[str, Outcome]]]:
+    missing = json.loads((folder / MISSING).read_text())
+    jobs = {
+        (case, version): Job(
+            binary,
+            case.small_size if small else case.size,
+            case.gpu_repetitions if key == "gpu" else case.cpu_repetitions,
+        )
+        for case in cases
+        for version in versions
+        if (binary := folder / f"{case.name}.{version}").exists()
+    }
+    # The threads of a paused CPU program may spin.
+    together = together if key == "gpu" else 1
+    finished = run_jobs(list(jobs.values()), TABLES[key].device, together)
+    for case in cases:
+        outcomes = {
+            version: next(finished)
+            if (case, version) in jobs
+            else Outcome(fault=missing.get(f"{case.name}.{version}", NO_SOURCE))
+            for version in versions
+        }
+        compare(case, outcomes)
+        yield case, outcomes
+
+
 def run_table(
-    folder: Path, key: str, cases: list[Case], chosen: set[str], small: bool
+    folder: Path,
+    key: str,
+    cases: list[Case],
+    chosen: set[str],
+    small: bool,
+    together: int,
+    results: Results,
 ) -> bool:
     """Prints one table. Returns whether every version that ran was right."""
     table = TABLES[key]
-    missing = json.loads((folder / MISSING).read_text())
-    known = set(missing) | {path.name for path in folder.iterdir()}
+    known = set(json.loads((folder / MISSING).read_text()))
+    known |= {path.name for path in folder.iterdir()}
     versions = [
         version
         for version in table.versions
@@ -103,48 +115,33 @@ def run_table(
     if not versions:
         return True
     baseline, *others = versions
-    against = {v: TWINS[v] if TWINS.get(v) in versions else baseline for v in others}
-    ratios: dict[str, list[float]] = {version: [] for version in others}
-    notes, right = [], True
+    pairs = [(v, TWINS[v] if TWINS.get(v) in versions else baseline) for v in others]
+    times = results.tables[key] = Times(describe_hardware(key, folder))
+    notes, right, apart = [], True, False
     print()
-    print_row(
-        table.title,
-        [f"{version} ms" for version in versions],
-        [f"{version}/{against[version]}" for version in others],
-    )
-    for case in cases:
-        size = case.small_size if small else case.size
-        repetitions = case.gpu_repetitions if key == "gpu" else case.cpu_repetitions
-        outcomes = {}
-        for version in versions:
-            binary = folder / f"{case.name}.{version}"
-            outcomes[version] = (
-                run_binary(binary, size, repetitions, table.device)
-                if binary.exists()
-                else Outcome(fault=missing.get(binary.name, NO_SOURCE))
-            )
-        compare(case, outcomes)
-
-        row = []
-        for version in others:
-            if outcomes[version].fault or outcomes[against[version]].fault:
-                row.append("-")
-                continue
-            ratio = outcomes[version].seconds / outcomes[against[version]].seconds
-            ratios[version].append(ratio)
-            row.append(f"{ratio:.3f}")
-        times = [o.fault or f"{1000 * o.seconds:.4g}" for o in outcomes.values()]
-        print_row(case.name, times, row)
+    print_row(table.title, [f"{v} ms" for v in versions], [*map("/".join, pairs)])
+    in_order = sorted(cases, key=lambda case: case.name in HELD_OUT)
+    for case, outcomes in run_cases(folder, key, in_order, versions, small, together):
+        if case.name in HELD_OUT and not apart:
+            apart = True
+            print("held out:")
+        times.seconds[case.name] = {
+            version: o.seconds for version, o in outcomes.items() if not o.fault
+        }
+        ratios = [times.ratios(*pair).get(case.name) for pair in pairs]
+        print_row(
+            case.name,
+            [o.fault or f"{1000 * o.seconds:.4g}" for o in outcomes.values()],
+            [f"{ratio:.3f}" if ratio else "-" for ratio in ratios],
+        )
         for version, outcome in outcomes.items():
             if outcome.detail:
                 notes.append(f"{case.name}, {version}: {outcome.detail}")
         right &= all(o.fault in ("", "skipped", NO_SOURCE) for o in outcomes.values())
 
-    def mean(values: list[float]) -> str:
-        part = f" (of {len(values)})" if len(values) < len(cases) else ""
-        return f"{statistics.geometric_mean(values):.3f}{part}" if values else "-"
-
-    print_row("geometric mean", [""] * len(versions), [*map(mean, ratios.values())])
+    for title, group in GROUPS.items():
+        means = [mean(times.ratios(*pair), group, 3) for pair in pairs]
+        print_row(title, [""] * len(versions), means)
     for note in notes:
         print(note)
     return right
