@@ -12,6 +12,7 @@ add_library(
   Process.cpp
   Selection.cpp
   Settings.cpp
+  Signals.cpp
   data/Captures.cpp
   data/DataEnvironment.cpp
   data/ManagedData.cpp

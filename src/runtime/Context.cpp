@@ -2,12 +2,14 @@
 
 #include "runtime/Errors.h"
 #include "runtime/Settings.h"
+#include "runtime/Signals.h"
 #include "runtime/devices/cpu/CpuDevice.h"
 #include "runtime/devices/emulated/EmulatedDevice.h"
 #include "runtime/devices/nvidia/NvidiaDevice.h"
 #include "runtime/events/Events.h"
 
 #include <cstdlib>
+#include <pthread.h>
 #include <unistd.h>
 
 namespace gangway::runtime {
@@ -19,7 +21,8 @@ struct Registry {
   std::recursive_mutex Mutex;
   std::map<DeviceId, Context> Contexts;
   std::map<DeviceId, DeviceInfo> Infos;
-  pid_t Process = getpid();
+  /// The process that opened the first device.
+  pid_t Process = 0;
 };
 
 Registry &registry() {
@@ -42,6 +45,19 @@ void prepareForExit() {
       C->Dev.prepareForExit();
     }
   signalExit();
+}
+
+void disownDevices() {
+  // A thread that the child lacks may have held it.
+  std::construct_at(&registry().Mutex);
+  for (auto &[Id, C] : registry().Contexts)
+    C.IsInherited = !C.Dev.sharesMemory();
+}
+
+void watchProcess() {
+  registry().Process = getpid();
+  pthread_atfork(nullptr, nullptr, disownDevices);
+  watchSignals();
 }
 
 Device &openDevice(DeviceId Id) {
@@ -78,6 +94,8 @@ Context &contextOf(DeviceId Id, const abi::Site *Where) {
   const std::lock_guard Guard(All.Mutex);
   if (const auto Found = All.Contexts.find(Id); Found != All.Contexts.end())
     return Found->second;
+  if (All.Contexts.empty())
+    watchProcess();
   Span Opening;
   signalDevice(Opening, acc_ev_device_init_start, Id, Where);
   Device &Dev = openDevice(Id);
@@ -94,8 +112,21 @@ std::vector<Context *> openContexts() {
   const std::lock_guard Guard(registry().Mutex);
   std::vector<Context *> List;
   for (auto &[Id, C] : registry().Contexts)
-    List.push_back(&C);
+    if (!C.IsInherited)
+      List.push_back(&C);
   return List;
+}
+
+void admitDirective(const Context &C, const abi::Site &Where) {
+  noteDirective(Where);
+  if (C.IsInherited)
+    fail(
+        &Where,
+        format("this process was forked from one that uses the %s device, "
+               "which it cannot share\nnote: fork before the first directive, "
+               "or call acc_set_device_type(acc_device_multicore) in the child",
+               nameOf(C.Dev.type())),
+        acc_error_device_unavailable);
 }
 
 int countDevices(acc_device_t Type) {

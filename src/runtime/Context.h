@@ -18,6 +18,8 @@ struct Context {
   DataEnvironment &Data;
   /// Tools have heard of its shutdown, and of no use since.
   std::atomic<bool> IsShutDown = false;
+  /// Its memory and queues belong to the process that this one was forked from.
+  bool IsInherited = false;
 };
 
 /// `Type` is nvidia, multicore, host or emulated.
@@ -29,7 +31,10 @@ struct DeviceId {
 
 /// Opens the device if need be. `Where` is an `init` that asks for that.
 Context &contextOf(DeviceId Id, const abi::Site *Where = nullptr);
+/// Without those that are inherited.
 std::vector<Context *> openContexts();
+/// Each directive and API call starts with this.
+void admitDirective(const Context &C, const abi::Site &Where);
 
 /// Tells tools of a device's start or shutdown for as long as `Scope` lasts.
 /// With no `Where` it is implicit.

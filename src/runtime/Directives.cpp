@@ -59,6 +59,7 @@ DeviceId resolve(acc_device_t Named, int Number, const abi::Site &Where) {
 } // namespace
 
 void beginRegion(Region &R, Context &C, int64_t Async, WaitList Waits) {
+  admitDirective(C, R.Where);
   const int64_t Id = resolveQueue(Async, R.Where);
   if (hasTools()) {
     signalRestart(C, nullptr);

@@ -2,6 +2,7 @@
 
 #include "runtime/Errors.h"
 #include "runtime/Process.h"
+#include "runtime/Signals.h"
 
 #include <chrono>
 #include <climits>
@@ -58,6 +59,7 @@ void ThreadPool::startWorkers(unsigned Count) {
     // The creator may be bound to one core. Workers are not bound, since other
     // processes, such as MPI ranks, would choose the same cores.
     sched_setaffinity(0, sizeof(cpu_set_t), &allowedCpus());
+    reserveSignalStack();
     S.Pool->serve(S.Index, S.Seen);
   };
   pthread_attr_t Attributes;

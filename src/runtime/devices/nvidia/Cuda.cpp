@@ -25,6 +25,14 @@ void bind(void *Library, const char *Symbol, Pointer &To) {
 int load() {
   void *Library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
   if (!Library) {
+    // One that is there and does not load must not pass for no GPU. The text
+    // then starts with its path, or with the name of what it needs.
+    if (const std::string_view Why = dlerror();
+        !Why.starts_with("libcuda.so.1: "))
+      fail(nullptr,
+           "cannot load NVIDIA's driver: " + std::string(Why) +
+               "\nnote: install it again, or set ACC_DEVICE_TYPE=multicore",
+           acc_error_device_init);
     Absence = "NVIDIA's driver, libcuda.so.1, was not found";
     return 0;
   }
@@ -50,6 +58,30 @@ int load() {
 bool isKernelFault(Result Code) {
   return Code == 700 || Code == 702 || Code == 710 ||
          (Code >= 714 && Code <= 719);
+}
+
+/// The way out, where the driver's own text gives none.
+const char *adviceFor(Result Code) {
+  constexpr Result NotInitialized = 3, Unavailable = 46, NoCompiler = 221,
+                   NewerPtx = 222, ModuleMismatch = 803, NoCompatibility = 804;
+  switch (Code) {
+  case NotInitialized:
+    return "\nnote: a forked child cannot use CUDA if its parent had, even to "
+           "count the GPUs";
+  case Unavailable:
+    return "\nnote: another process may hold the GPU in exclusive mode";
+  case NoCompiler:
+    return "\nnote: install the driver's libnvidia-ptxjitcompiler.so, or "
+           "compile with -gpu=ccXX";
+  case NewerPtx:
+    return "\nnote: NVIDIA's driver is too old for this code; update it";
+  case ModuleMismatch:
+  case NoCompatibility:
+    return "\nnote: libcuda.so.1 does not match the kernel's module; after an "
+           "update of the driver, restart the machine";
+  default:
+    return "";
+  }
 }
 
 } // namespace
@@ -95,10 +127,10 @@ void failWith(Result Code, const char *Action, const abi::Site *Where,
              Cause +
              "\nnote: ACC_DEVICE_TYPE=emulated finds the line of a bad access",
          acc_error_execution);
-  fail(
-      Where,
-      format("cannot %s: %s%s%s", Action, Cause.c_str(), *Log ? "\n" : "", Log),
-      Code == OutOfMemory ? acc_error_out_of_memory : acc_error_system);
+  fail(Where,
+       format("cannot %s: %s%s%s%s", Action, Cause.c_str(), adviceFor(Code),
+              *Log ? "\n" : "", Log),
+       Code == OutOfMemory ? acc_error_out_of_memory : acc_error_system);
 }
 
 } // namespace gangway::runtime::cuda
