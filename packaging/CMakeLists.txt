@@ -10,6 +10,9 @@ function(gangway_install_targets folder)
       if(output STREQUAL GANGWAY_BIN_DIR OR output STREQUAL GANGWAY_LIB_DIR)
         file(RELATIVE_PATH destination ${PROJECT_BINARY_DIR} ${output})
         install(TARGETS ${target} DESTINATION ${destination})
+        if(kind STREQUAL RUNTIME)
+          set_property(GLOBAL APPEND PROPERTY GANGWAY_PROGRAMS ${target})
+        endif()
       endif()
     endforeach()
   endforeach()
@@ -40,3 +43,52 @@ function(gangway_install_borrowed name path)
 endfunction()
 gangway_install_borrowed(libclc.bc "${GANGWAY_LIBCLC}")
 gangway_install_borrowed(libflang_rt.runtime.a "${GANGWAY_FLANG_RUNTIME}")
+
+# For other build systems. The C library comes first, so that a call to `free`
+# does not pull in the managed heap's.
+set(link_libraries c gangway-startup)
+if(TARGET gangway-fortran AND GANGWAY_FLANG_RUNTIME)
+  list(APPEND link_libraries gangway-fortran flang_rt.runtime)
+endif()
+list(APPEND link_libraries gangway-check gangway stdc++ pthread dl m)
+list(JOIN link_libraries " -l" pkg_config_libraries)
+string(PREPEND pkg_config_libraries -l)
+
+function(gangway_install_template name destination)
+  configure_file(templates/${name}.in ${name} @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name} DESTINATION ${destination}
+          ${ARGN})
+endfunction()
+gangway_install_template(gangway.pc lib/pkgconfig)
+gangway_install_template(GangwayConfig.cmake lib/cmake/Gangway)
+gangway_install_template(modulefile share/modulefiles/gangway
+                         RENAME ${PROJECT_VERSION})
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(GangwayConfigVersion.cmake
+                                 COMPATIBILITY AnyNewerVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/GangwayConfigVersion.cmake
+        DESTINATION lib/cmake/Gangway)
+
+# Man pages and completions.
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+file(GLOB generator CONFIGURE_DEPENDS manual/*.py)
+set(share ${CMAKE_CURRENT_BINARY_DIR}/share)
+set(variables ${PROJECT_SOURCE_DIR}/docs/runtime.md)
+get_property(programs GLOBAL PROPERTY GANGWAY_PROGRAMS)
+add_custom_command(
+  OUTPUT ${share}/man/man1/gangway.1
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/manual/generate.py
+          ${GANGWAY_BIN_DIR} ${variables} ${PROJECT_VERSION} ${share}
+  DEPENDS ${generator} ${variables} ${programs}
+  VERBATIM)
+add_custom_target(GangwayManual ALL DEPENDS ${share}/man/man1/gangway.1)
+install(DIRECTORY ${share} DESTINATION .)
+
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
+        DESTINATION share/doc/gangway)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/gangway)
+# By name, to leave out what was built there.
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/gangway
+        FILES_MATCHING REGEX "/(Makefile|[^/]*\\.(c|cpp|h|f90|F90))$")
+
+include(Debian.cmake)

@@ -112,6 +112,7 @@ def all_programs() -> list[Program]:
             "mandelbrot",
             [f"203 {way}" for way in ("whole", "blocks", "queues")],
         ),
+        example("fourier", "fourier", ["67"]),
         example("himeno", "himeno", ["1 kernels", "1 parallel"]),
         example(
             "fortran/laplace",

@@ -77,8 +77,10 @@ def build_commands(program: Program, options: argparse.Namespace) -> list[list[s
     if program.make_target:
         variables = {
             "CC": shlex.quote(compiler("c")),
+            "CXX": shlex.quote(compiler("c++")),
             "FC": shlex.quote(compiler("fortran")),
             "CFLAGS": level,
+            "CXXFLAGS": level,
             "FFLAGS": level,
             "ACCFLAGS": shlex.join(acc),
             "SIZE": "S",

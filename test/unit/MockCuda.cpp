@@ -47,6 +47,11 @@ struct gangway::runtime::cuda::LinkerTag {
 
 namespace {
 
+int setting(const char *Variable, int Default) {
+  const char *Value = std::getenv(Variable);
+  return Value ? std::stoi(Value) : Default;
+}
+
 constexpr Result InvalidContext = 201;
 
 struct Ranges : std::map<Address, uint64_t> {
@@ -138,7 +143,9 @@ Result cuGetErrorName(Result, const char **Text) {
 Result cuGetErrorString(Result, const char **Text) {
   return answer(Text, "an error");
 }
-Result cuDriverGetVersion(int *Version) { return answer(Version, 13000); }
+Result cuDriverGetVersion(int *Version) {
+  return answer(Version, setting("MOCK_CUDA_VERSION", 13000));
+}
 Result cuDeviceGetCount(int *Count) { return answer(Count, 1); }
 Result cuDeviceGet(int *Gpu, int Number) { return answer(Gpu, Number); }
 Result cuDeviceTotalMem_v2(size_t *Bytes, int) {
@@ -161,9 +168,9 @@ Result cuDeviceGetName(char *Name, int Bytes, int) {
 Result cuDeviceGetAttribute(int *Value, Attribute Which, int) {
   switch (Which) {
   case Attribute::CapabilityMajor:
-    return answer(Value, 9);
+    return answer(Value, setting("MOCK_CUDA_CAPABILITY", 90) / 10);
   case Attribute::CapabilityMinor:
-    return answer(Value, 0);
+    return answer(Value, setting("MOCK_CUDA_CAPABILITY", 90) % 10);
   case Attribute::Multiprocessors:
     return answer(Value, 132);
   case Attribute::MaxPitch:
@@ -404,5 +411,12 @@ Result cuLaunchKernel(Function, unsigned, unsigned, unsigned, unsigned,
       Entry(Arguments.data());
     });
   });
+}
+
+Result cuLaunchKernelEx(const LaunchConfig *Config, Function Entry, void **,
+                        void **Extra) {
+  ++machine().Calls[__func__];
+  return cuLaunchKernel(Entry, 1, 1, 1, 1, 1, 1, 0, Config->Queue, nullptr,
+                        Extra);
 }
 // NOLINTEND(readability-identifier-naming, bugprone-macro-parentheses)

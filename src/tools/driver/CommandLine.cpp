@@ -225,7 +225,7 @@ Expected<bool> takeTransformation(StringRef Argument, Request &R) {
   if (!is_contained(Known, Name))
     return createStringError("'" + Argument +
                              "' names no transformation; they are " +
-                             join(Known, ", "));
+                             join(ArrayRef(Known), ", "));
   if (Disables)
     R.Disabled.insert(Name.str());
   else

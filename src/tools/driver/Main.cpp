@@ -8,6 +8,7 @@
 #include "tools/driver/Mpi.h"
 #include "tools/driver/Translate.h"
 
+#include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -17,33 +18,47 @@ using namespace gangway::driver;
 
 namespace {
 
-constexpr StringLiteral Help = R"( [options] file...
+constexpr const char *Help = R"( [options] file...
 
 Compiles and links OpenACC programs for NVIDIA GPUs and multicore CPUs.
 
-  -acc[=TARGET,...]  Enable OpenACC. The targets gpu, multicore and host choose
-                     the default device; ACC_DEVICE_TYPE overrides them.
+Options:
+  -acc[=TARGET,...]  Enable OpenACC. ACC_DEVICE_TYPE overrides the targets.
   -fopenacc          The same as -acc.
   -noacc             Ignore OpenACC directives.
-  -ta=TARGET[:OPT]   The older spelling of -acc and -gpu. The targets are tesla,
+  -gpu=VALUE,...     Choose how the GPU's code is made.
+  -ta=TARGET[:VALUE]
+                     The older spelling of -acc and -gpu. The targets are tesla,
                      nvidia, multicore and host.
-  -gpu=OPT,...       ccXX      Add machine code for a GPU, such as cc90.
-                     ccnative  The same, for this machine's GPUs.
-                     ccall     The same, for all common GPUs.
-                     managed   Share the heap between the host and the GPU.
-                     pinned    Pin host memory while it is mapped.
-                     fastmath  Use faster, less exact single-precision maths.
-                     lineinfo  Keep source lines for NVIDIA's tools.
-  -Minfo[=accel|all] Report schedules, data movement and serial loops.
+  -Minfo[=accel]     Report schedules, data movement and serial loops.
   -fast              Optimise for this machine's CPU.
+  -tp=CPU            Optimise for that CPU.
   -mp                Enable OpenMP on the host.
+  -fsanitize=acc     Build for gangway check.
   -cuda              Link CUDA's runtime, for objects from nvcc.
   -cudalib=LIB,...   Link CUDA's libraries, such as cublas and cufft.
   @FILE              Read more arguments from FILE.
-  --help, --version
+  --help             Print this text.
+  --version          Print the versions of Gangway and LLVM.
+
+Values of -acc=:
+  gpu                Run on the GPU.
+  multicore          Run on all cores.
+  host               Run on one thread.
+
+Values of -gpu=:
+  ccXX               Add machine code for a GPU, such as cc90.
+  ccnative           Add machine code for this machine's GPUs.
+  ccall              Add machine code for all common GPUs.
+  managed            Share the heap between the host and the GPU.
+  pinned             Pin host memory while it is mapped.
+  fastmath           Use faster, less exact single-precision maths.
+  nofma              Never fuse a multiplication and an addition.
+  lineinfo           Keep source lines for NVIDIA's tools.
 )";
 
-constexpr StringLiteral FortranHelp = R"(
+constexpr const char *FortranHelp = R"(
+Options for Fortran:
   -stdpar[=TARGET]   Run do concurrent on the device, with managed memory.
   -module DIR        Write .mod files to DIR, and look for them there.
   -Mpreprocess       Run the preprocessor, whatever the file's name.
@@ -51,6 +66,18 @@ constexpr StringLiteral FortranHelp = R"(
   -Mextend           Read 132 columns of fixed form.
   -r8, -i8           Give default reals or integers 8 bytes.
 )";
+
+void printHelp(StringRef Name, Language Lang) {
+  const bool IsFortran = Lang == Language::Fortran;
+  outs() << "Usage: " << Name << Help << (IsFortran ? FortranHelp : "")
+         << "\nTransformations to switch off:\n";
+#define TRANSFORMATION(Flag, Meaning)                                          \
+  outs() << "  -fno-acc-" << left_justify(Flag, 16) << "  " Meaning ".\n";
+#include "region/Transformations.def"
+  outs() << "\nThe other options of NVIDIA's compilers are understood too. All "
+            "the rest go to\n"
+         << (IsFortran ? "Flang" : "Clang") << ".\n";
+}
 
 Language languageOf(StringRef Name) {
   if (Name.contains("fortran") || Name.starts_with("pgf"))
@@ -79,10 +106,7 @@ int main(int Argc, const char **Argv) {
   R.AsNvidia = Name.starts_with("nv") || Name.starts_with("pg");
 
   if (R.Help) {
-    outs() << "Usage: " << Name << Help
-           << (R.Lang == Language::Fortran ? FortranHelp : StringLiteral(""))
-           << "\nAll other options go to " << compilerFor(R.Lang)
-           << "; see its --help.\n";
+    printHelp(Name, R.Lang);
     return 0;
   }
   Check(requireCompiler(R.Lang));

@@ -160,7 +160,8 @@ Arguments libraries(const Request &R) {
     add(Result, {"--undefined=__gw_set_float_modes",
                  "--defsym=__gw_mode_" + Mode + "=__gw_set_float_modes"});
   if (R.Lang == Language::Fortran || R.FortranLibraries)
-    add(Result, {gangwayFile("libgangway-fortran.a")});
+    // The folder has Flang's runtime, where LLVM comes without it.
+    add(Result, {gangwayFile("libgangway-fortran.a"), "-L" + gangwayFile("")});
 
   // After the C library, so that a call to `free` does not pull in ours.
   if (R.DefaultLibraries)

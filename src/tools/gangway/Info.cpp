@@ -4,6 +4,8 @@
 #include "runtime/Errors.h"
 #include "runtime/Settings.h"
 #include "runtime/devices/nvidia/NvidiaDevice.h"
+#include "tools/gangway/Diagnose.h"
+#include "tools/installation/Locations.h"
 
 #include <cinttypes>
 #include <cstdio>
@@ -28,6 +30,22 @@ void printDevice(DeviceId Id, bool IsDefault) {
     printFact(Label, Value);
 }
 
+void printFindings(const std::vector<Finding> &Findings) {
+  for (const Finding &F : Findings)
+    std::printf("  %s: %s\n    to mend: %s\n", F.IsProblem ? "problem" : "note",
+                F.What.c_str(), F.Mend.c_str());
+}
+
+void printCompilers() {
+  std::printf("Gangway " GANGWAY_VERSION
+              ", built for LLVM " GANGWAY_LLVM_VERSION "\n");
+  printFact("Installed in", gangwayPrefix());
+  const Diagnosis D = diagnoseCompilers();
+  for (const auto &[Label, Value] : D.Facts)
+    printFact(Label, Value);
+  printFindings(D.Findings);
+}
+
 DeviceId defaultDevice() {
   acc_device_t Type = settings().DeviceType;
   if (Type == acc_device_none)
@@ -39,13 +57,19 @@ DeviceId defaultDevice() {
 } // namespace
 
 void printInfo() {
+  // First, since a driver that fails ends the program, with its own advice.
+  printCompilers();
+  std::fflush(stdout);
   const DeviceId Default = defaultDevice();
   if (countNvidia() == 0)
     std::printf("nvidia: none, since %s\n", whyNoNvidia());
   for (const acc_device_t Type : {acc_device_nvidia, acc_device_multicore,
-                                  acc_device_host, acc_device_emulated})
+                                  acc_device_host, acc_device_emulated}) {
     for (int Number = 0; Number < countDevices(Type); ++Number)
       printDevice({Type, Number}, Default == DeviceId{Type, Number});
+    if (Type == acc_device_nvidia)
+      printFindings(diagnoseGpus());
+  }
 }
 
 } // namespace gangway

@@ -3,7 +3,8 @@
 
 namespace gangway {
 
-/// Lists the devices and their limits on standard output.
+/// Lists the compilers, the devices and what is wrong with either, on standard
+/// output.
 void printInfo();
 
 } // namespace gangway

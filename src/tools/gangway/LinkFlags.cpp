@@ -11,8 +11,10 @@ namespace {
 
 constexpr const char *LibsHelp = R"(Usage: gangway libs [--mpi]
 
-Prints the flags with which another compiler links Gangway's objects. --mpi adds
-the layer that stages device buffers for MPI.
+Prints the flags with which another compiler links Gangway's objects.
+
+Options:
+  --mpi  Add the layer that stages device buffers for MPI
 
 Example:
   mpicc main.o solver.o $(gangway libs --mpi) -o solver

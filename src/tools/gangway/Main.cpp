@@ -21,18 +21,26 @@ constexpr const char *Help = R"(Usage: gangway COMMAND
 Tools for OpenACC programs that gwcc, gwc++ or gwfortran have built.
 
 Commands:
-  check PROG   Run a program, and find its wrong directives
-  info         List the devices and their limits
-  libs [--mpi] Print the flags with which another compiler links a program
-  profile PROG Run a program, and show where its time goes
-  report FILE  Show a kept profile again, or compare two
-  with COMMAND Run a build in which nvc, nvc++ and nvfortran mean Gangway
+  check    Run a program, and find its wrong directives
+  info     List the compilers and the devices, and say what is missing
+  libs     Print the flags with which another compiler links a program
+  profile  Run a program, and show where its time goes
+  report   Show a kept profile again, or compare two
+  with     Run a build in which nvc, nvc++ and nvfortran mean Gangway
 
 Options:
   -h, --help   Print this text
   --version    Print Gangway's version
 
-ACC_DEVICE_TYPE chooses a program's device: nvidia, multicore, host or emulated.
+Each command has its own --help. ACC_DEVICE_TYPE chooses a program's device:
+nvidia, multicore, host or emulated.
+)";
+
+constexpr const char *InfoHelp = R"(Usage: gangway info
+
+Lists the compilers and libraries that Gangway uses, and the devices with their
+limits. It says what is missing or does not match, and how to mend it: a problem
+makes something fail, and a note only explains.
 )";
 
 int refuse(const char *Problem, std::string_view Argument) {
@@ -75,7 +83,7 @@ int main(int Count, char **Values) {
     return UsageError;
   }
   if (Has("--help") || Has("-h"))
-    std::fputs(Help, stdout);
+    std::fputs(Arguments[0] == "info" ? InfoHelp : Help, stdout);
   else if (Has("--version"))
     std::puts("gangway " GANGWAY_VERSION);
   else if (Arguments[0] != "info")

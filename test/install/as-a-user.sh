@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Runs checks of an installed Gangway as a new user would meet it: in a folder
+# with a space in its name, and with a bare environment. Under root they run as
+# `nobody`, with this checkout and CUDA hidden.
+#
+# usage: as-a-user.sh PREFIX [SCRIPT...]    the default is examples.sh
+set -euo pipefail
+
+here=$(cd "$(dirname "$0")" && pwd)
+prefix=$(realpath "$1")
+shift
+(($#)) || set -- examples.sh
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+home="$scratch/my work"
+cp -r "$here" "$home"
+cd "$home"
+
+start=(env -i HOME="$home" PATH="$prefix/bin:/usr/bin:/bin" PREFIX="$prefix")
+if ((EUID == 0)); then
+  chown -R nobody "$scratch"
+  start=(setpriv --reuid=nobody --regid=nogroup --clear-groups "${start[@]}")
+  if unshare --mount true; then
+    # shellcheck disable=SC2016
+    start=(unshare --mount bash -ec '
+      for folder in "$0" /usr/local/cuda/; do
+        [[ ! -d $folder ]] || mount -t tmpfs none "$folder"
+      done
+      exec "$@"' "$here/../.." "${start[@]}")
+  fi
+fi
+
+for script in "$@"; do
+  "${start[@]}" bash -euo pipefail -x "$script"
+done

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# The installed examples build and run in each language, under each tool.
+
+gangway info | tee info.txt
+if grep problem: info.txt; then exit 1; fi
+
+cp -r "$PREFIX/share/doc/gangway/examples" .
+for run in "mandelbrot 100" "fourier 64" "fortran/laplace 64 4"; do
+  read -r folder arguments <<<"$run"
+  make -s -C "examples/$folder" 2>report.txt || { cat report.txt && exit 1; }
+  grep -q "Generating NVIDIA GPU code" report.txt
+  for device in multicore emulated; do
+    # shellcheck disable=SC2086
+    ACC_DEVICE_TYPE=$device "examples/$folder/${folder##*/}" $arguments | grep -x " *ok"
+  done
+done
+
+gangway profile --html page.html examples/fourier/fourier 64
+grep -q fourier.cpp page.html
+gangway with nvc -acc -fsanitize=acc project/main.c project/triple.c -o checked
+gangway check ./checked

@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.25)
+project(User C)
+find_package(Gangway 0.1 REQUIRED)
+
+if(OBJECT)
+  add_executable(user main.c ${OBJECT})
+  target_link_libraries(user Gangway::Runtime)
+else()
+  add_executable(user main.c triple.c)
+  target_link_libraries(user Gangway::OpenACC)
+endif()
