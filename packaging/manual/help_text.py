@@ -53,12 +53,11 @@ class Help:
 
 def parse_block(text: str) -> Block:
     block = Block()
+    if title := re.match(r"(\S.*):\n(?= )", text):
+        block.title, text = title[1], text[title.end() :]
     for line in text.splitlines():
         if not line.startswith(" "):
-            if line.endswith(":") and not block.prose:
-                block.title = line.removesuffix(":")
-            else:
-                block.prose = f"{block.prose} {line}".strip()
+            block.prose = f"{block.prose} {line}".strip()
         elif block.title.startswith("Example"):
             block.commands.append(line.strip())
         elif line.startswith("   ") and block.rows:
