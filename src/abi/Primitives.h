@@ -28,6 +28,8 @@ void __gw_block_barrier();
 void __gw_warp_barrier(uint32_t Mask);
 /// The value of the lane `Delta` places up; undefined if that is not in `Mask`.
 uint32_t __gw_shuffle_down(uint32_t Mask, uint32_t Value, uint32_t Delta);
+/// The value of one of the warp's lanes; undefined if that is not in `Mask`.
+uint32_t __gw_shuffle(uint32_t Mask, uint32_t Value, uint32_t Lane);
 /// Orders this lane's accesses as all other gangs see them.
 void __gw_fence();
 

@@ -220,13 +220,15 @@ private:
       if (Kernel.Planned)
         Kernel.Where = C.Planned[*Kernel.Planned].Where;
       for (User *Call : to_vector(Kernel.F->users())) {
-        GpuRoots.push_back(emitLaunch(
+        const SmallVector<Function *> Versions = emitLaunch(
             *cast<CallBase>(Call),
             {R, Kernel, IsSerial ? Serial : C.Planned[*Kernel.Planned].Shape,
              C.Bands, Uses, C.WritesUnknown, Handle,
              C.Notes[Kernel.Planned.value_or(C.Planned.size())]},
-            Constants));
-        check("gpu", *GpuRoots.back());
+            Constants);
+        for (const Function *Version : Versions)
+          check("gpu", *Version);
+        append_range(GpuRoots, Versions);
       }
       Kernel.F->eraseFromParent();
     }

@@ -269,6 +269,17 @@ const BandPlan *Plan::bandOf(const LoopNode &Node) const {
   return Found == Bands.end() ? nullptr : &*Found;
 }
 
+Value *emitLength(Facts &F, const Nest &Loops) {
+  IRBuilder<> Host(F.R.HostPoint);
+  Value *Length = Host.getInt64(1);
+  for (const LoopNode *Node : Loops) {
+    if (!F.R.isLaunchValue(Node->Count))
+      return nullptr;
+    Length = Host.CreateMul(Length, F.R.emitOnHost(Host, Node->Count));
+  }
+  return Length;
+}
+
 Levels levelsOfCall(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   return Callee && Callee->isDeclaration() ? routineLevels(*Callee).value_or(0)

@@ -22,6 +22,8 @@ struct BandPlan {
   /// Of three loops: nearby planes read the same rows, so a CPU takes a strip
   /// of rows through all its planes while they are in the cache.
   bool TakesStrips = false;
+  /// See `findEarlyLoads`. Empty unless the schedule needs them.
+  llvm::SmallVector<llvm::Instruction *, 0> EarlyLoads = {};
 };
 
 struct KernelPlan {
@@ -42,6 +44,9 @@ struct Plan {
 /// Needs `findDependences`. Emits host code for sizes, and changes nothing
 /// else.
 Plan planRegion(Facts &F);
+
+/// The iterations of a nest as a host value, or null if only the device knows.
+llvm::Value *emitLength(Facts &F, const Nest &Loops);
 
 /// The levels that a call shares its work over, if its routine is elsewhere.
 Levels levelsOfCall(const llvm::CallBase &Call);

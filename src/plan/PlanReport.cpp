@@ -183,9 +183,40 @@ private:
           (StringRef(Line).starts_with(" ") ? "" : sentinel()) + Line);
       if (Band && Band->Loops.front() == &Node)
         describeReductions(Node, Text);
+      if (Band && Gpu && Band->IsTop && Band->Loops.back() == &Node)
+        describeVersions(P.Kernels[Band->Kernel].Shape, Text);
     }
     for (const LoopNode *Inner : Node.Children)
       describe(*Inner, Gpu, Text);
+  }
+
+  static void describeVersions(const Schedule &Main, std::string &Text) {
+    for (const Schedule &S : Main.Versions) {
+      const auto *Always = dyn_cast<ConstantInt>(S.When);
+      if (Always && Always->isZero())
+        continue;
+      std::string What = "a warp takes several iterations, and gives each "
+                         "inner loop the lanes that its length needs";
+      if (S.Style == Walk::Tiles) {
+        SmallVector<std::string> Spans;
+        SmallVector<std::string> Points;
+        for (const Axis &Along : ArrayRef(S.Axes).take_front(S.TileAxes)) {
+          Spans.push_back(utostr(
+              cast<ConstantInt>(Along.Lanes)->getZExtValue() * Along.Each));
+          Points.push_back(utostr(Along.Each));
+        }
+        What = formatv("a gang takes a tile of {0} through shared memory, and "
+                       "a lane {1}{2}",
+                       join(Spans, "x"), join(Points, "x"),
+                       S.MatrixUnits ? ", on the matrix units" : "");
+      }
+      if (Always) {
+        What[0] = toUpper(What[0]);
+        Text += Report::loopDetail(What);
+        return;
+      }
+      Text += Report::loopDetail("If the sizes suit, " + What);
+    }
   }
 
   static void describeReductions(const LoopNode &Node, std::string &Text) {
@@ -237,7 +268,15 @@ private:
     if (Position != *min_element(Along->Loops))
       return Found.printCollapsed();
     std::string Text = Found.print(Along->Loops.size());
-    if (S.Points > 1 && Index == S.PointAxis)
+    if (S.Style == Walk::March && Index == S.PointAxis)
+      Text += Report::loopDetail(
+          formatv("Each lane marches through {0} iterations, with the "
+                  "neighbours in registers",
+                  S.Points));
+    else if (Along->Each > 1)
+      Text += Report::loopDetail(
+          formatv("Each lane takes {0} iterations", Along->Each));
+    else if (S.Points > 1 && Index == S.PointAxis)
       Text += Report::loopDetail(
           formatv("Each lane takes {0} iterations", S.Points));
     return Text;

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/SmallVector.h"
 
+#include <vector>
+
 namespace llvm {
 class Value;
 } // namespace llvm
@@ -27,6 +29,22 @@ struct Axis {
   llvm::Value *Lanes = nullptr;
   /// Null to cover the loops.
   llvm::Value *Gangs = nullptr;
+  /// The iterations that a lane takes, if this is not the `PointAxis`.
+  unsigned Each = 1;
+};
+
+/// How the lanes of a flat kernel go through their iterations.
+enum class Walk : uint8_t {
+  /// One after another.
+  Points,
+  /// Along `PointAxis`, with a stencil's neighbours kept in registers.
+  March,
+  /// All at once through their inner loop, whose data the gang stages in shared
+  /// memory.
+  Tiles,
+  /// A warp takes `Points` iterations, and shares each one's inner loops among
+  /// as many lanes as their length needs. A lane takes `Unroll` at a time.
+  Rows,
 };
 
 struct Schedule {
@@ -49,6 +67,16 @@ struct Schedule {
   /// Lanes to leave idle before x starts, so that warps start on a cache line.
   unsigned Shift = 0;
 
+  Walk Style = Walk::Points;
+  /// `March`: how many steps ahead the L2 cache is asked for data.
+  unsigned Ahead = 0;
+  /// `Tiles`: the axes that a tile has, and the steps that are staged at a
+  /// time.
+  unsigned TileAxes = 0;
+  unsigned TileDepth = 0;
+  /// `Tiles`: if not 0, the compute capability whose matrix units multiply.
+  unsigned MatrixUnits = 0;
+
   llvm::Value *Workers = nullptr;
   llvm::Value *VectorLength = nullptr;
   /// If set, a host value: when it is long, one worker takes the whole block.
@@ -59,8 +87,15 @@ struct Schedule {
   llvm::Value *ExactGangs = nullptr;
   /// If not 0, a limit on the grid.
   unsigned GangsPerMultiprocessor = 0;
+  /// If not 0, the gangs that a multiprocessor's registers are divided among.
+  unsigned Resident = 0;
   /// Iterations differ in cost.
   bool Irregular = false;
+
+  /// For sizes that only a launch knows. It takes the first whose `When`, a
+  /// host value, holds, and otherwise this schedule.
+  std::vector<Schedule> Versions;
+  llvm::Value *When = nullptr;
 
   [[nodiscard]] bool isFlat() const { return !Axes.empty(); }
 };

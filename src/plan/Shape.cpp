@@ -1,6 +1,10 @@
 #include "plan/Shape.h"
 
 #include "abi/Primitives.h"
+#include "plan/Contraction.h"
+#include "plan/Knob.h"
+#include "plan/Rows.h"
+#include "plan/Stencil.h"
 #include "plan/Strides.h"
 #include "region/IRUtils.h"
 
@@ -27,7 +31,17 @@ public:
       shapeFlat(*Bands[0]);
     else
       shapeTeams(CallLevels);
-    limitReducingGangs();
+    if (CallLevels == 0)
+      addVersions();
+    limitReducingGangs(S);
+    if (S.GangsPerMultiprocessor)
+      S.GangsPerMultiprocessor = knob("GW_GANGS", S.GangsPerMultiprocessor);
+    if (S.Style == Walk::Points && S.Points > 1 && !S.GangsPerMultiprocessor && knob("GW_COPY", 0))
+      S.Points = S.Unroll = knob("GW_COPY", 0);
+    for (Schedule &Version : S.Versions) {
+      Version.Irregular = S.Irregular;
+      limitReducingGangs(Version);
+    }
     return S;
   }
 
@@ -92,7 +106,7 @@ private:
 
   /// Each gang pays for its part of a reduction, so a few waves of them do
   /// best.
-  void limitReducingGangs() {
+  void limitReducingGangs(Schedule &S) const {
     const bool KeepsArrays =
         !callsTo(F.Code, placeholder::ArrayReduction).empty();
     const bool Reduces = any_of(Bands, [](const BandPlan *Band) {
@@ -111,18 +125,40 @@ private:
       S.GangsPerMultiprocessor = S.Axes.size() == 1 && !S.Irregular ? 8 : 16;
   }
 
+  [[nodiscard]] bool hasSizes(const BandPlan &Band) const {
+    return S.ExactGangs || ofConstruct(ClauseKind::VectorLength) ||
+           ofConstruct(ClauseKind::NumWorkers) ||
+           any_of(Band.Loops, [](const LoopNode *Node) {
+             const LoopDirective *D = Node->Directive;
+             return D && (D->Gangs || D->Workers || D->VectorLength);
+           });
+  }
+
+  /// These give each outer iteration to one lane, which must be able to run all
+  /// of it. The careful version is not worth their compile time.
+  void addVersions() {
+    if (!F.Optimistic || Bands.empty() || (Bands[0]->Over & GangLevel) == 0 ||
+        any_of(drop_begin(Bands), [](auto *Band) { return Band->IsTop; }) ||
+        any_of(Bands, [&](auto *Band) { return hasSizes(*Band); }))
+      return;
+    const LoopNode &Top = *Bands[0]->Loops.front();
+    if (callsOut(Top) || (Top.Directive && !Top.Directive->Tile.empty()) ||
+        (Top.Parent && !F.R.is(DirectiveKind::Kernels)) ||
+        !callsTo(F.Code, placeholder::ArrayReduction).empty() ||
+        any_of(F.Memory.in(*Top.L),
+               [](const Access *A) { return any_of(A->Objects, isLocal); }))
+      return;
+    S.Versions = shapeContraction(F, *Bands[0]);
+    if (std::optional<Schedule> Rows = shapeRows(F, Bands))
+      S.Versions.push_back(*Rows);
+  }
+
   void shapeFlat(BandPlan &Band) {
     const LoopDirective *Top = Band.Loops.front()->Directive;
     const bool Tiled =
         Top && !Top->Tile.empty() && Top->Tile[0] != 0 &&
         Top->Tile.size() <= std::min<size_t>(Band.Loops.size(), GridAxes);
-    const bool Sized =
-        S.ExactGangs || ofConstruct(ClauseKind::VectorLength) ||
-        ofConstruct(ClauseKind::NumWorkers) ||
-        any_of(Band.Loops, [](const LoopNode *Node) {
-          const LoopDirective *D = Node->Directive;
-          return D && (D->Gangs || D->Workers || D->VectorLength);
-        });
+    const bool Sized = hasSizes(Band);
     if (Tiled && !Sized && Top->Tile.size() == Band.Loops.size())
       shapeTiles(Band, Top->Tile);
     else if (Sized)
@@ -166,7 +202,7 @@ private:
     S.Shift = misalignment(F, *Band.Loops[Band.Order[0]], *Band.Loops.back());
   }
 
-  void shapeAsWritten(const BandPlan &Band) {
+  void shapeAsWritten(BandPlan &Band) {
     // Loops under one `collapse` have its sizes together.
     SmallVector<Axis> Groups;
     for (const unsigned Position : reverse(seq<unsigned>(Band.Loops.size()))) {
@@ -273,7 +309,7 @@ private:
     S.Axes[0].Lanes = number(Width);
     S.Axes[1].Lanes = number(Height);
     S.Shift = 0;
-    if (S.Points == 1)
+    if (S.Points == 1 || S.Style != Walk::Points)
       return;
     S.PointAxis = 1;
     S.Points = S.Unroll = readsLittle(Body) ? 4 : 2;
@@ -284,13 +320,15 @@ private:
   }
 
   /// Several points a lane keep more loads in flight, and share neighbours.
-  void choosePoints(const BandPlan &Band) {
+  void choosePoints(BandPlan &Band) {
     constexpr double Light = 40;
     constexpr double Medium = 250;
     constexpr int64_t ShortestMarch = 16;
     const LoopNode &Body = *Band.Loops.back();
     if (S.Axes[0].Loops.size() == 1)
       S.Shift = misalignment(F, *Band.Loops[S.Axes[0].Loops[0]], Body);
+    if (F.Optimistic && !S.Axes[0].Lanes && shapeStencil(F, Band, S))
+      return;
     const double Weight = weightOf(Body);
     if (Weight > Medium || !F.Optimistic)
       return;
@@ -382,12 +420,9 @@ private:
     IRBuilder<> Host(F.R.HostPoint);
     Value *Longest = nullptr;
     for (const BandPlan *Inner : drop_begin(Bands)) {
-      Value *Length = number(1);
-      for (const LoopNode *Node : Inner->Loops) {
-        if (!F.R.isLaunchValue(Node->Count))
-          return nullptr;
-        Length = Host.CreateMul(Length, F.R.emitOnHost(Host, Node->Count));
-      }
+      Value *Length = emitLength(F, Inner->Loops);
+      if (!Length)
+        return nullptr;
       Longest = Longest ? emitMax(Host, Longest, Length) : Length;
     }
     return CallLevels ? nullptr : Longest;

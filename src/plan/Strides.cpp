@@ -24,15 +24,6 @@ int64_t sizeOf(const Access &A) {
   return std::max<int64_t>(1, cast<ConstantInt>(A.Bytes)->getSExtValue());
 }
 
-bool dependsOn(Value *V, const PHINode *Counter) {
-  SmallSetVector<Value *, 16> Seen;
-  Seen.insert(V);
-  for (size_t Next = 0; Next < Seen.size(); ++Next)
-    if (auto *I = dyn_cast<Instruction>(Seen[Next]))
-      Seen.insert(I->value_op_begin(), I->value_op_end());
-  return Seen.contains(const_cast<PHINode *>(Counter));
-}
-
 /// Whether `V` follows the counter through clamps, wraps and divisions alone.
 bool followsClosely(Value *V, const PHINode *Counter) {
   auto *I = dyn_cast<Instruction>(V);
@@ -96,6 +87,15 @@ double lengthOf(Facts &F, const LoopNode &Node, const LoopNode &Scope) {
 }
 
 } // namespace
+
+bool dependsOn(Value *V, const Value *Counter) {
+  SmallSetVector<Value *, 16> Seen;
+  Seen.insert(V);
+  for (size_t Next = 0; Next < Seen.size(); ++Next)
+    if (auto *I = dyn_cast<Instruction>(Seen[Next]))
+      Seen.insert(I->value_op_begin(), I->value_op_end());
+  return Seen.contains(const_cast<Value *>(Counter));
+}
 
 double laneCost(Facts &F, const LoopNode &Lanes, const LoopNode &Scope) {
   constexpr double TypicalTrips = 16;

@@ -6,6 +6,8 @@
 
 namespace gangway {
 
+bool dependsOn(llvm::Value *V, const llvm::Value *Counter);
+
 /// Roughly the memory transactions that the accesses in `Scope` cost, if the
 /// lanes of a warp take adjacent iterations of `Lanes`.
 double laneCost(Facts &F, const LoopNode &Lanes, const LoopNode &Scope);

@@ -165,12 +165,21 @@ bool isExpressionOf(Value *V, function_ref<bool(Value *)> IsLeaf) {
   return true;
 }
 
+/// IRBuilder folds a select, but no intrinsic.
+static Value *emitExtreme(IRBuilderBase &B, Intrinsic::ID Which, Value *X,
+                          Value *Y) {
+  if (isa<ConstantInt>(X) && isa<ConstantInt>(Y))
+    return B.CreateSelect(
+        B.CreateICmp(MinMaxIntrinsic::getPredicate(Which), X, Y), X, Y);
+  return B.CreateBinaryIntrinsic(Which, X, Y);
+}
+
 Value *emitMin(IRBuilderBase &B, Value *X, Value *Y) {
-  return B.CreateBinaryIntrinsic(Intrinsic::smin, X, Y);
+  return emitExtreme(B, Intrinsic::smin, X, Y);
 }
 
 Value *emitMax(IRBuilderBase &B, Value *X, Value *Y) {
-  return B.CreateBinaryIntrinsic(Intrinsic::smax, X, Y);
+  return emitExtreme(B, Intrinsic::smax, X, Y);
 }
 
 Value *emitCeilDiv(IRBuilderBase &B, Value *X, Value *Y) {

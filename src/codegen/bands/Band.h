@@ -6,6 +6,9 @@
 
 namespace gangway {
 
+/// Metadata on the loads of `BandPlan::EarlyLoads`.
+constexpr llvm::StringLiteral EarlyMetadata = "gangway.early";
+
 /// The scalars that a lane carries through its iterations, as one struct.
 ///
 /// A reduction is its running part. A last value is a pair of the iteration

@@ -103,6 +103,8 @@ public:
       Scalars.push_back({Scalar.Phi, Role, Scalar.How});
     }
     noteMemory(F, Top);
+    for (Instruction *Load : Plan.EarlyLoads)
+      Load->setMetadata(EarlyMetadata, MDNode::get(B.getContext(), {}));
   }
 
   void run(BandTable &Bands) {

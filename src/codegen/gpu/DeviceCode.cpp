@@ -1,5 +1,6 @@
 #include "codegen/gpu/DeviceCode.h"
 
+#include "codegen/gpu/MatrixUnits.h"
 #include "codegen/gpu/PointIndices.h"
 #include "codegen/kernel/RoutineNames.h"
 #include "codegen/nvptx/DeviceImage.h"
@@ -145,6 +146,7 @@ std::unique_ptr<Module> extractDeviceModule(const DeviceCode &Code) {
   for (Function &F : *Device) {
     foldDeviceQueries(F, false);
     lowerPinnedValues(F, true);
+    lowerTileProducts(F, true);
     for (CallBase *Call : callsTo(F, GlobalPlaceholder)) {
       IRBuilder<> B(Call);
       LoadInst *Address = B.CreateLoad(Pointer, Slots[Call->getArgOperand(0)]);

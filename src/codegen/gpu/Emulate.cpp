@@ -1,6 +1,7 @@
 #include "codegen/gpu/Emulate.h"
 
 #include "analysis/Accesses.h"
+#include "codegen/gpu/MatrixUnits.h"
 #include "codegen/gpu/PointIndices.h"
 #include "codegen/kernel/RoutineNames.h"
 #include "codegen/nvptx/DeviceImage.h"
@@ -79,11 +80,14 @@ void emulateDeviceCode(const DeviceCode &Code, Descriptors &Constants) {
   for (Function *F : Code.Functions) {
     foldDeviceQueries(*F, true);
     lowerPinnedValues(*F, false);
+    lowerTileProducts(*F, false);
     borrowSharedMemory(*F);
     callTheRuntime(*F);
     checkAccesses(*F, Constants);
     // Checks take most of its time, so compile time matters more.
     F->addFnAttr(Attribute::OptimizeForSize);
+    for (BasicBlock &Block : *F)
+      Block.getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
     // Another lane runs at each barrier, and writes through its own pointers.
     for (Argument &Parameter : F->args())
       Parameter.removeAttr(Attribute::NoAlias);

@@ -22,6 +22,7 @@ public:
 private:
   void emitLoops(llvm::IRBuilderBase &B, BandCall &Call, Team Outer) override;
   void prepare(llvm::Function &F, Team Who, bool IsRoutine) override;
+  [[nodiscard]] Team teamOf(const Band &Nest, Team Outer) const override;
   [[nodiscard]] uint64_t stackBytes() const override;
 
   const Schedule &Shape;

@@ -18,6 +18,7 @@ public:
         One(B.getInt64(1)) {
     G.Grid.fill(One);
     G.Block.fill(One);
+    G.Span.fill(One);
     G.Points = G.CpuGangs = One;
     G.ExactGangs = S.ExactGangs ? emitMax(B, S.ExactGangs, One) : B.getInt64(0);
   }
@@ -80,9 +81,24 @@ private:
     return Width;
   }
 
+  /// A power of two that leaves a large GPU a few waves of warps.
+  Value *fitRows(Value *Total) {
+    constexpr uint64_t EnoughWarps = 1 << 14;
+    Value *Rows = One;
+    for (unsigned More = 2; More <= S.Points; More *= 2)
+      Rows =
+          B.CreateSelect(B.CreateICmpSGE(Total, B.getInt64(More * EnoughWarps)),
+                         B.getInt64(More), Rows);
+    return Rows;
+  }
+
   /// As many points as leave enough lanes to keep a large GPU busy.
   Value *fitPoints(Value *Total) {
     constexpr uint64_t EnoughLanes = 1 << 16;
+    if (S.Style == Walk::Rows)
+      return fitRows(Total);
+    for (const Axis &Along : S.Axes)
+      Total = B.CreateUDiv(Total, B.getInt64(Along.Each));
     Value *Most = B.getInt64(S.Points);
     Value *Groups = B.CreateUDiv(Total, B.getInt64(S.Unroll * EnoughLanes));
     Value *Points = clamp(B.CreateMul(Groups, B.getInt64(S.Unroll)), Most);
@@ -111,8 +127,12 @@ private:
         Room = emitMin(B, Room, B.getInt64(MostAlongZ));
       G.Block[Index] = Lanes = clamp(Lanes, Room);
       Room = B.CreateUDiv(Room, Lanes);
+      Lanes = B.CreateMul(Lanes, B.getInt64(Along.Each));
+      if (S.Style == Walk::Rows)
+        Lanes = B.CreateUDiv(Lanes, B.getInt64(WarpLanes));
       if (Index == S.PointAxis)
         Lanes = B.CreateMul(Lanes, G.Points);
+      G.Span[Index] = Lanes;
       G.Grid[Index] =
           Along.Gangs ? emitMax(B, Along.Gangs, One) : blocksFor(Length, Lanes);
     }

@@ -11,6 +11,8 @@ namespace gangway {
 struct Geometry {
   std::array<llvm::Value *, 3> Grid{};
   std::array<llvm::Value *, 3> Block{};
+  /// Of a flat kernel: the iterations that a gang takes along each axis.
+  std::array<llvm::Value *, 3> Span{};
   llvm::Value *Points = nullptr;
   llvm::Value *ExactGangs = nullptr;
   llvm::Value *CpuGangs = nullptr;

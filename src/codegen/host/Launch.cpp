@@ -71,10 +71,19 @@ void markReadOnly(Function &Kernel) {
       Pointer.addAttr(Attribute::ReadOnly);
 }
 
+/// The versions of a schedule share one kernel for the CPU.
+struct CpuCode {
+  /// Host code that comes before all of them.
+  BasicBlock *Before;
+  Function *Entry = nullptr;
+  Value *ScratchPerGang = nullptr;
+};
+
 class Launcher {
 public:
-  Launcher(CallBase &Call, const LaunchRequest &Request, Descriptors &Constants)
-      : Call(Call), Request(Request), Constants(Constants), S(Request.Shape),
+  Launcher(CallBase &Call, const LaunchRequest &Request, const Schedule &S,
+           CpuCode &Cpu, Descriptors &Constants)
+      : Call(Call), Request(Request), Constants(Constants), S(S), Cpu(Cpu),
         Code(*Request.Code.F), B(&Call), Record(B, sizeof(abi::Launch)),
         G(emitGeometry(B, Call, S, Request.Bands)),
         Name(nameKernel(*Code.getParent(), Request, Constants.moduleId())) {
@@ -85,7 +94,9 @@ public:
 
   Function *run() {
     Function &Gpu = compileForGpu();
-    Function &Cpu = compileForCpu();
+    if (!Cpu.Entry)
+      compileForCpu();
+    Record.set(B, offsetof(abi::Launch, CpuScratchPerGang), Cpu.ScratchPerGang);
     uint32_t Flags = hasBarriers(Gpu) ? abi::HasBarriers : 0;
     Flags |= Request.WritesUnknown ? abi::WritesUnknown : 0;
     Flags |= S.Irregular ? abi::Irregular : 0;
@@ -111,7 +122,7 @@ public:
     const Region &R = Request.R;
     emitCall(B, "__gw_launch", B.getVoidTy(),
              {Request.Handle,
-              Constants.kernel({Name, createEntry(Cpu), createEntry(Gpu),
+              Constants.kernel({Name, Cpu.Entry, createEntry(Gpu),
                                 uint32_t(End), Flags, Request.Notes.Json},
                                Request.Code.Where, R.Function,
                                constructOf(R.Construct.D->Kind)),
@@ -153,12 +164,15 @@ private:
     // lane may read through one what another wrote.
     markUnaliased(Kernel, [&](unsigned Index) {
       return !G.ManyGangs && OneLane ? true
-                                     : S.isFlat() && usedByTheBandAlone(Index);
+                                     : S.isFlat() && S.Style != Walk::Rows &&
+                                           usedByTheBandAlone(Index);
     });
     markReadOnly(Kernel);
     Kernel.setName(Name);
     Kernel.setLinkage(Function::ExternalLinkage);
     Kernel.addFnAttr(KernelAttribute, utostr(G.MaxLanes));
+    if (S.Resident != 0)
+      Kernel.addFnAttr("nvvm.minctasm", utostr(S.Resident));
     adoptSourceLines(Kernel, Request.Code.Where);
     return Kernel;
   }
@@ -173,16 +187,16 @@ private:
            all_of(Code.getArg(Index)->users(), LeadsToNest);
   }
 
-  Function &compileForCpu() {
+  void compileForCpu() {
     CpuLowering Lower(Request.Bands);
     Function &Kernel = *Lower.lowerKernel(Code, G.ManyGangs, 1);
-    Record.set(B, offsetof(abi::Launch, CpuScratchPerGang),
-               Lower.scratch().emitOnHost(B, Arguments, {}));
+    IRBuilder<> Host(Cpu.Before->getTerminator());
+    Cpu.ScratchPerGang = Lower.scratch().emitOnHost(Host, Arguments, {});
     CpuLowering::polish(Kernel);
     markUnaliased(Kernel, [](unsigned) { return true; });
     Kernel.setName(Name + ".cpu");
     adoptSourceLines(Kernel, Request.Code.Where);
-    return Kernel;
+    Cpu.Entry = createEntry(Kernel);
   }
 
   void describeGeometry() {
@@ -202,6 +216,7 @@ private:
   const LaunchRequest &Request;
   Descriptors &Constants;
   const Schedule &S;
+  CpuCode &Cpu;
   Function &Code;
   IRBuilder<> B;
   HostRecord Record;
@@ -212,9 +227,30 @@ private:
 
 } // namespace
 
-Function *emitLaunch(CallBase &Call, const LaunchRequest &Request,
-                     Descriptors &Constants) {
-  return Launcher(Call, Request, Constants).run();
+SmallVector<Function *> emitLaunch(CallBase &Call, const LaunchRequest &Request,
+                                   Descriptors &Constants) {
+  CpuCode Cpu{Call.getParent()};
+  Cpu.Before->splitBasicBlock(&Call);
+  IRBuilder<> B(&Call);
+  SmallVector<std::pair<const Schedule *, CallBase *>> Chosen;
+  const auto CallFor = [&](const Schedule &S) {
+    return Chosen.emplace_back(&S, cast<CallBase>(B.Insert(Call.clone())))
+        .second;
+  };
+  const std::function<Value *(ArrayRef<Schedule>)> Choose =
+      [&](ArrayRef<Schedule> Left) -> Value * {
+    if (Left.empty())
+      return CallFor(Request.Shape);
+    return emitIfElse(
+        B, Left.front().When, [&] { return CallFor(Left.front()); },
+        [&] { return Choose(Left.drop_front()); });
+  };
+  replaceAndErase(&Call, Choose(Request.Shape.Versions));
+  SmallVector<Function *> Kernels;
+  // The main schedule comes last, and takes the plain name.
+  for (const auto &[S, Own] : reverse(Chosen))
+    Kernels.push_back(Launcher(*Own, Request, *S, Cpu, Constants).run());
+  return Kernels;
 }
 
 } // namespace gangway

@@ -23,9 +23,10 @@ struct LaunchRequest {
 };
 
 /// Compiles a kernel for the GPU and for the CPU, and replaces the host's call
-/// of it by a launch. Gives the GPU's kernel.
-llvm::Function *emitLaunch(llvm::CallBase &Call, const LaunchRequest &Request,
-                           Descriptors &Constants);
+/// of it by a launch. Gives the GPU's kernels, one for each version.
+llvm::SmallVector<llvm::Function *> emitLaunch(llvm::CallBase &Call,
+                                               const LaunchRequest &Request,
+                                               Descriptors &Constants);
 
 } // namespace gangway
 

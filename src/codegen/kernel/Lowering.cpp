@@ -101,6 +101,11 @@ CallInst *BandCall::run(IRBuilderBase &B) {
   return Run;
 }
 
+CallInst *BandCall::runPiece(IRBuilderBase &B, Function &Piece,
+                             ArrayRef<Value *> With) {
+  return Runs.emplace_back(B.CreateCall(&Piece, With));
+}
+
 SmallVector<Value *> BandCall::pointers() const {
   return to_vector(make_filter_range(Arguments, [](const Value *V) {
     return isa<Argument>(V) && V->getType()->isPointerTy();
@@ -114,7 +119,7 @@ bool BandCall::hasPrivateMemory() const {
 
 void Lowering::expand(CallBase &Call, Team Outer) {
   const Band &Nest = *Bands.of(&Call);
-  const Team Inner = teamInside(Outer, Nest.Over);
+  const Team Inner = teamOf(Nest, Outer);
   ValueToValueMapTy Map;
   Function *Body = CloneFunction(Nest.Body, Map);
   lowerInPlace(*Body, Inner);
@@ -150,9 +155,14 @@ void Lowering::expand(CallBase &Call, Team Outer) {
   if (Nest.EndsGangs)
     Total = Lent->reduceOverGangs(B, Nest.Carried, Total, Start);
   replaceAndErase(&Call, Total);
-  for (CallInst *Run : Loops.Runs)
+  SmallSetVector<Function *, 4> Pieces;
+  Pieces.insert(Body);
+  for (CallInst *Run : Loops.Runs) {
+    Pieces.insert(Run->getCalledFunction());
     inlineOwnCall(*Run);
-  Body->eraseFromParent();
+  }
+  for (Function *Piece : Pieces)
+    Piece->eraseFromParent();
 }
 
 void Lowering::lowerInPlace(Function &F, Team Who, bool IsRoutine) {

@@ -22,6 +22,15 @@ public:
   /// Runs the iteration that is selected.
   llvm::CallInst *run(llvm::IRBuilderBase &B);
 
+  /// This call's own copy of the band's body, and what it is next called with.
+  [[nodiscard]] llvm::Function &body() const { return Body; }
+  llvm::MutableArrayRef<llvm::Value *> arguments() { return Arguments; }
+  /// The local that holds the lane's accumulators.
+  [[nodiscard]] llvm::Value *carried() const { return Carried; }
+  /// Calls a function that was made of the body. It is inlined and erased.
+  llvm::CallInst *runPiece(llvm::IRBuilderBase &B, llvm::Function &Piece,
+                           llvm::ArrayRef<llvm::Value *> With);
+
   /// The kernel's parameters through which the band reaches memory.
   [[nodiscard]] llvm::SmallVector<llvm::Value *> pointers() const;
   /// Whether an iteration has locals in memory, its own or the lane's.
@@ -59,6 +68,10 @@ protected:
   /// Readies code that a whole team runs, while its bands are still calls.
   virtual void prepare(llvm::Function & /*F*/, Team /*Who*/,
                        bool /*IsRoutine*/) {}
+  /// The team that runs one iteration of a band.
+  [[nodiscard]] virtual Team teamOf(const Band &Nest, Team Outer) const {
+    return teamInside(Outer, Nest.Over);
+  }
   [[nodiscard]] virtual uint64_t stackBytes() const = 0;
 
   const BandTable &Bands;

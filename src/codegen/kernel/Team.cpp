@@ -41,14 +41,15 @@ Value *emitTogether(IRBuilderBase &B, StringRef Name, Type *Result,
   return Call;
 }
 
-Value *shuffleDown(IRBuilderBase &B, Value *Mask, Value *V, unsigned Delta) {
+Value *exchange(IRBuilderBase &B, StringRef Primitive, Value *Mask, Value *V,
+                Value *Lane) {
   Type *T = V->getType();
   if (T->isAggregateType()) {
     const auto Parts = unsigned(T->isStructTy() ? T->getStructNumElements()
                                                 : T->getArrayNumElements());
     for (unsigned N = 0; N < Parts; ++N)
       V = B.CreateInsertValue(
-          V, shuffleDown(B, Mask, B.CreateExtractValue(V, N), Delta), N);
+          V, exchange(B, Primitive, Mask, B.CreateExtractValue(V, N), Lane), N);
     return V;
   }
   constexpr unsigned WordBits = 32;
@@ -60,12 +61,15 @@ Value *shuffleDown(IRBuilderBase &B, Value *Mask, Value *V, unsigned Delta) {
   Value *Other = ConstantInt::get(Words, 0);
   for (unsigned At = 0; At < Bits; At += WordBits) {
     Value *Word = emitTogether(
-        B, "__gw_shuffle_down", B.getInt32Ty(),
-        {Mask, B.CreateTrunc(B.CreateLShr(Own, At), B.getInt32Ty()),
-         B.getInt32(Delta)});
+        B, Primitive, B.getInt32Ty(),
+        {Mask, B.CreateTrunc(B.CreateLShr(Own, At), B.getInt32Ty()), Lane});
     Other = B.CreateOr(Other, B.CreateShl(B.CreateZExt(Word, Words), At));
   }
   return B.CreateBitOrPointerCast(B.CreateTrunc(Other, B.getIntNTy(Bits)), T);
+}
+
+Value *shuffleDown(IRBuilderBase &B, Value *Mask, Value *V, unsigned Delta) {
+  return exchange(B, "__gw_shuffle_down", Mask, V, B.getInt32(Delta));
 }
 
 /// Leaves the total in the first lane of each warp.
@@ -133,6 +137,15 @@ Value *sizeOf(IRBuilderBase &B, Team Whole, Team Part) {
   return laneCount(B, Whole == Team::Block ? 1 : 0);
 }
 
+Value *emitShuffle(IRBuilderBase &B, Value *V, Value *Lane) {
+  return exchange(B, "__gw_shuffle", B.getInt32(~0U), V,
+                  B.CreateTrunc(Lane, B.getInt32Ty()));
+}
+
+void emitWarpBarrier(IRBuilderBase &B) {
+  emitTogether(B, "__gw_warp_barrier", B.getVoidTy(), B.getInt32(~0U));
+}
+
 void emitBarrier(IRBuilderBase &B, Team Who) {
   if (Who == Team::Lane)
     return;
@@ -145,7 +158,7 @@ void emitBarrier(IRBuilderBase &B, Team Who) {
         return nullptr;
       },
       [&] {
-        emitTogether(B, "__gw_warp_barrier", B.getVoidTy(), B.getInt32(~0U));
+        emitWarpBarrier(B);
         return nullptr;
       });
 }

@@ -29,6 +29,12 @@ llvm::Value *sizeOf(llvm::IRBuilderBase &B, Team Whole, Team Part = Team::Lane);
 
 void emitBarrier(llvm::IRBuilderBase &B, Team Who);
 
+// All 32 lanes of a warp must reach these.
+void emitWarpBarrier(llvm::IRBuilderBase &B);
+/// The `V` of one of the warp's lanes.
+llvm::Value *emitShuffle(llvm::IRBuilderBase &B, llvm::Value *V,
+                         llvm::Value *Lane);
+
 /// A new variable in shared memory: `Copies` of `T`, one after another.
 llvm::GlobalVariable *createShared(llvm::Module &M, llvm::Type *T,
                                    unsigned Copies);

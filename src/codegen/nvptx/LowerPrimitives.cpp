@@ -1,7 +1,9 @@
+#include "codegen/nvptx/DeviceImage.h"
 #include "codegen/nvptx/Steps.h"
 #include "region/Markers.h"
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
@@ -18,6 +20,22 @@ Value *readAxis(IRBuilder<> &B, const CallInst &Call, StringRef Register) {
   const std::string Name =
       ("llvm.nvvm.read.ptx.sreg." + Register + "." + Twine("xyz"[Axis])).str();
   return B.CreateIntrinsic(Intrinsic::lookupIntrinsicID(Name), {});
+}
+
+/// An address that is not the device's is no fault.
+Value *emitPrefetch(IRBuilder<> &B, Value *Address) {
+  CallInst *Hint = B.CreateCall(
+      InlineAsm::get(FunctionType::get(B.getVoidTy(), B.getPtrTy(), false),
+                     "prefetch.global.L2 [$0];", "l", true),
+      Address);
+  Hint->setOnlyAccessesInaccessibleMemory();
+  Hint->setDoesNotThrow();
+  Hint->addParamAttr(
+      0, Attribute::getWithCaptureInfo(B.getContext(), CaptureInfo::none()));
+  Hint->addParamAttr(0, Attribute::ReadNone);
+  Hint->addFnAttr(Attribute::WillReturn);
+  Hint->addFnAttr(Attribute::get(B.getContext(), OwnAsmAttribute));
+  return Hint;
 }
 
 /// Returns null if the call is not of a primitive.
@@ -37,12 +55,16 @@ Value *emitPrimitive(IRBuilder<> &B, const CallInst &Call) {
   if (Name == "__gw_warp_barrier")
     return B.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync,
                              {Call.getArgOperand(0)});
-  if (Name == "__gw_shuffle_down") {
+  if (Name == "__gw_shuffle" || Name == "__gw_shuffle_down") {
     // The last operand is the highest lane that may be read.
-    return B.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_down_i32,
+    return B.CreateIntrinsic(Name == "__gw_shuffle"
+                                 ? Intrinsic::nvvm_shfl_sync_idx_i32
+                                 : Intrinsic::nvvm_shfl_sync_down_i32,
                              {Call.getArgOperand(0), Call.getArgOperand(1),
                               Call.getArgOperand(2), B.getInt32(31)});
   }
+  if (Call.getIntrinsicID() == Intrinsic::prefetch)
+    return emitPrefetch(B, Call.getArgOperand(0));
   if (Name == "__gw_fence")
     return B.CreateIntrinsic(Intrinsic::nvvm_membar_gl, {});
   return nullptr;

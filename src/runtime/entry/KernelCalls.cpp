@@ -25,6 +25,10 @@ uint32_t __gw_shuffle_down(uint32_t Mask, uint32_t Value, uint32_t Delta) {
   return KernelRun::current().fibers().shuffleDown(Mask, Value, Delta);
 }
 
+uint32_t __gw_shuffle(uint32_t Mask, uint32_t Value, uint32_t Lane) {
+  return KernelRun::current().fibers().shuffle(Mask, Value, Lane);
+}
+
 void __gw_fence() { std::atomic_thread_fence(std::memory_order_seq_cst); }
 
 void __gw_fail(const char *Message) {

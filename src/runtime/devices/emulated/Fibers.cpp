@@ -154,7 +154,7 @@ void Fibers::releaseWarpIfComplete(uint32_t WarpIndex, uint32_t Mask) {
     if (!(Members & bitOf(InWarp)))
       continue;
     Lane &L = Lanes[First + InWarp];
-    const uint64_t Source = uint64_t{InWarp} + L.Delta;
+    const uint64_t Source = L.Source;
     const bool IsDefined = Source < abi::WarpSize && (Members & bitOf(Source));
     L.Received = IsDefined ? Lanes[First + Source].Sent : UndefinedValue;
     makeReady(First + InWarp);
@@ -168,6 +168,10 @@ void Fibers::blockBarrier() {
 }
 
 uint32_t Fibers::shuffleDown(uint32_t Mask, uint32_t Value, uint32_t Delta) {
+  return shuffle(Mask, Value, uint64_t{Current % abi::WarpSize} + Delta);
+}
+
+uint32_t Fibers::shuffle(uint32_t Mask, uint32_t Value, uint64_t Source) {
   if (!(Mask & bitOf(Current)))
     failInKernel(
         &Kernel->Where,
@@ -176,7 +180,7 @@ uint32_t Fibers::shuffleDown(uint32_t Mask, uint32_t Value, uint32_t Delta) {
   Lane &L = Lanes[Current];
   L.Mask = Mask;
   L.Sent = Value;
-  L.Delta = Delta;
+  L.Source = Source;
   Warps[Current / abi::WarpSize].Waiting |= bitOf(Current);
   releaseWarpIfComplete(Current / abi::WarpSize, Mask);
   switchFrom(&L.StackPointer);

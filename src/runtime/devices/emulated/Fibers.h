@@ -24,6 +24,7 @@ public:
   Range stack() const { return Lanes[Current].Stack; }
   void blockBarrier();
   /// Also the warp's barrier.
+  uint32_t shuffle(uint32_t Mask, uint32_t Value, uint64_t Source);
   uint32_t shuffleDown(uint32_t Mask, uint32_t Value, uint32_t Delta);
 
 private:
@@ -31,7 +32,7 @@ private:
     void *StackPointer = nullptr;
     Range Stack;
     uint32_t Mask = 0;
-    uint32_t Delta = 0;
+    uint64_t Source = 0;
     uint32_t Sent = 0;
     uint32_t Received = 0;
   };

@@ -1,0 +1,57 @@
+#include "codegen/gpu/GridLoops.h"
+
+#include "region/IRUtils.h"
+
+using namespace llvm;
+
+namespace gangway {
+
+GridLoops::GridLoops(IRBuilderBase &B, BandCall &Call, const Schedule &S)
+    : B(B), Call(Call), S(S), Points(B.getInt64(S.Points)), At(S.Axes.size()) {
+  if (S.Points > 1 && S.FitPoints)
+    Points = B.GetInsertBlock()->getParent()->getArg(PointsParameter);
+  for (const Axis &Along : S.Axes)
+    Counts.push_back(Call.count(B, Along.Loops));
+}
+
+GridLoops::Share GridLoops::laneShare(unsigned Index) {
+  Value *Each = Index == S.PointAxis ? Points : number(S.Axes[Index].Each);
+  Value *Span = B.CreateNUWMul(laneCount(B, Index), Each);
+  Value *Lane = laneIndex(B, Index);
+  if (Index > 0)
+    return {Span, B.CreateNUWMul(Lane, Each)};
+  if (S.Shift == 0)
+    return {Span, Lane};
+  // Alignment is not worth a warp more in each row.
+  Value *Spare = B.CreateAnd(B.CreateNeg(Counts[0]), WarpLanes - 1);
+  Value *Shift = number(S.Shift);
+  return {Span,
+          B.CreateNSWSub(Lane, B.CreateSelect(B.CreateICmpSGE(Spare, Shift),
+                                              Shift, number(0)))};
+}
+
+void GridLoops::forEachTile(function_ref<Share(unsigned)> ShareOf,
+                            function_ref<void()> Visit) {
+  const std::function<void(unsigned)> Along = [&](unsigned Index) {
+    const auto [Span, Start] = ShareOf(Index);
+    emitFor(
+        B, B.CreateNSWAdd(B.CreateNSWMul(gangIndex(B, Index), Span), Start),
+        Counts[Index], B.CreateNSWMul(gangCount(B, Index), Span),
+        [&](Value *K) {
+          At[Index] = K;
+          if (Index > 0)
+            Along(Index - 1);
+          else
+            Visit();
+        },
+        noUnrollHint(B.getContext()));
+  };
+  Along(S.Axes.size() - 1);
+}
+
+void GridLoops::select(ArrayRef<Value *> Places) {
+  for (const auto [Along, Place] : zip(S.Axes, Places))
+    Call.select(B, Along.Loops, Place);
+}
+
+} // namespace gangway

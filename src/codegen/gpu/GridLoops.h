@@ -1,0 +1,58 @@
+/// The loops by which a flat kernel strides over its grid.
+#ifndef GANGWAY_CODEGEN_GPU_GRIDLOOPS_H
+#define GANGWAY_CODEGEN_GPU_GRIDLOOPS_H
+
+#include "codegen/kernel/Lowering.h"
+#include "plan/Schedule.h"
+
+namespace gangway {
+
+class GridLoops {
+protected:
+  GridLoops(llvm::IRBuilderBase &B, BandCall &Call, const Schedule &S);
+
+  /// The iterations that a gang takes along an axis, and how far into them this
+  /// lane starts.
+  struct Share {
+    llvm::Value *Span;
+    llvm::Value *Start;
+  };
+  /// For lanes that each take their own iterations, as `Schedule` describes.
+  Share laneShare(unsigned Index);
+
+  /// Emits `Visit` with `At` set to where this lane starts in each tile of its
+  /// gang. That is negative along x for a lane that `Schedule::Shift` idles.
+  void forEachTile(llvm::function_ref<Share(unsigned)> ShareOf,
+                   llvm::function_ref<void()> Visit);
+
+  /// Selects the iteration at these places along the axes.
+  void select(llvm::ArrayRef<llvm::Value *> Places);
+  llvm::Value *number(int64_t N) { return B.getInt64(N); }
+
+  llvm::IRBuilderBase &B;
+  BandCall &Call;
+  const Schedule &S;
+  /// `Schedule::Points`, as this launch has fitted them.
+  llvm::Value *Points;
+  llvm::SmallVector<llvm::Value *, 3> Counts;
+  llvm::SmallVector<llvm::Value *, 3> At;
+};
+
+// One for each `Walk`.
+void emitPointLoops(llvm::IRBuilderBase &B, BandCall &Call, const Schedule &S);
+void emitMarchLoops(llvm::IRBuilderBase &B, BandCall &Call, const Schedule &S);
+void emitTileLoops(llvm::IRBuilderBase &B, BandCall &Call, const Schedule &S);
+void emitRowLoops(llvm::IRBuilderBase &B, BandCall &Call, const Schedule &S);
+
+/// For `Walk::Rows`: makes every lane of a warp reach the bands in the body of
+/// the outer one, whether or not it has a row.
+void convergeAtBands(llvm::Function &Body, const BandTable &Bands,
+                     const Schedule &S);
+/// For `Walk::Rows`: a band in the body of the outer one.
+void emitSharedRows(llvm::IRBuilderBase &B, BandCall &Call, const Schedule &S);
+/// For `Walk::Rows`, once the bands are inlined.
+void resolveRowCount(llvm::Function &Kernel);
+
+} // namespace gangway
+
+#endif

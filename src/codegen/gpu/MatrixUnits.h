@@ -1,0 +1,31 @@
+/// The product of small tiles of doubles, which a warp computes together.
+#ifndef GANGWAY_CODEGEN_GPU_MATRIXUNITS_H
+#define GANGWAY_CODEGEN_GPU_MATRIXUNITS_H
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace gangway {
+
+constexpr unsigned ProductRows = 16;
+constexpr unsigned ProductColumns = 8;
+constexpr unsigned ProductSteps = 4;
+
+/// Doubles in shared memory, each step's `Pitch` elements after the last's.
+struct ProductSide {
+  llvm::Value *First;
+  unsigned Pitch;
+};
+
+/// Adds the products of each step in turn, as fused multiply-adds do. Lane
+/// `4 * r + c` has the sums of rows `r` and `r + 8`, each for columns `2 * c`
+/// and `2 * c + 1`. Gives the new sums as a struct.
+llvm::Value *emitTileProduct(llvm::IRBuilderBase &B, unsigned Capability,
+                             ProductSide Rows, ProductSide Columns,
+                             llvm::ArrayRef<llvm::Value *> Sums);
+
+/// Replaces the above: by `mma` for NVPTX, and by arithmetic otherwise.
+void lowerTileProducts(llvm::Function &F, bool ForNvptx);
+
+} // namespace gangway
+
+#endif

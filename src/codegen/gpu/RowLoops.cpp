@@ -1,0 +1,274 @@
+/// `Walk::Rows`: a lane runs its own row's outer code, so that needs no guards,
+/// and its warp helps it with the inner loops.
+#include "codegen/bands/Outline.h"
+#include "codegen/gpu/GridLoops.h"
+#include "region/IRUtils.h"
+
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace gangway {
+namespace {
+
+constexpr unsigned WarpBits = 5;
+/// `i64 ()`: the rows that each warp takes, in the outer band's body.
+constexpr StringLiteral RowsPlaceholder = "gw.rows";
+
+Value *laneInWarp(IRBuilderBase &B) {
+  return B.CreateAnd(laneIndex(B, 0), WarpLanes - 1);
+}
+
+/// Whether a value of the outer band's body is the same for all rows.
+bool isUniform(Value *V, const Schedule &S) {
+  return isExpressionOf(V, [&](const Value *Leaf) {
+    const auto *Parameter = dyn_cast<Argument>(Leaf);
+    // The counters and the accumulators come first.
+    return Parameter && Parameter->getArgNo() > S.Axes[0].Loops.size();
+  });
+}
+
+class RowLoops : GridLoops {
+public:
+  RowLoops(IRBuilderBase &B, BandCall &Call, const Schedule &S)
+      : GridLoops(B, Call, S) {}
+
+  /// A lane with no row gets a negative counter.
+  void emit() {
+    forEachTile(
+        [&](unsigned) {
+          return Share{
+              B.CreateNUWMul(B.CreateLShr(laneCount(B, 0), WarpBits), Points),
+              B.CreateNUWMul(B.CreateLShr(laneIndex(B, 0), WarpBits), Points)};
+        },
+        [&] {
+          Value *Lane = laneInWarp(B);
+          Value *Row = B.CreateNSWAdd(At[0], Lane);
+          select(Row);
+          Value *&First = Call.arguments()[0];
+          First = B.CreateSelect(B.CreateAnd(B.CreateICmpSLT(Lane, Points),
+                                             B.CreateICmpSLT(Row, Counts[0])),
+                                 First, number(-1));
+          Call.run(B);
+        });
+  }
+};
+
+/// Runs the band of each of a warp's rows on a group of its lanes.
+class SharedRows {
+public:
+  SharedRows(IRBuilderBase &B, BandCall &Call, const Schedule &S)
+      : B(B), Call(Call), S(S), Nest(Call.Nest), Own(Call.arguments()),
+        Lane(B.CreateTrunc(laneInWarp(B), B.getInt32Ty())),
+        Rows(B.CreateTrunc(emitPlaceholder(B, RowsPlaceholder, B.getInt64Ty(),
+                                           {}, MemoryEffects::none()),
+                           B.getInt32Ty())) {
+    constexpr unsigned Light = 100;
+    // Iterations past a row's end can repeat its last, so that no test stands
+    // between the loads.
+    if (!Nest.WritesMemory && Call.body().getInstructionCount() <= Light &&
+        none_of(Call.body(), isInCycle))
+      Unroll = S.Unroll;
+  }
+
+  void emit() {
+    Value *HasRow =
+        B.CreateIsNotNeg(B.GetInsertBlock()->getParent()->getArg(0));
+    Value *Length = Call.count(B, Nest.Order);
+    Value *OwnLength = B.CreateSelect(HasRow, Length, B.getInt64(0));
+    GroupBits = chooseGroup(isUniform(Length, S) ? Length : nullptr, OwnLength);
+    Value *RoundBits = B.CreateSub(B.getInt32(WarpBits), GroupBits);
+    Value *Result =
+        createEntryAlloca(*B.GetInsertBlock()->getParent(), Nest.Carried.Type);
+    B.CreateStore(Own[Nest.Depth], Result);
+    emitWarpBarrier(B);
+    emitFor(
+        B, B.getInt32(0), Rows, B.CreateShl(B.getInt32(1), RoundBits),
+        [&](Value *First) {
+          Value *Owner = B.CreateAdd(First, B.CreateLShr(Lane, GroupBits));
+          runRow(Owner, emitShuffle(B, OwnLength, Owner));
+          if (!Nest.Carried.areShared())
+            return;
+          Value *Place = B.CreateSub(Lane, First);
+          Value *Total = emitShuffle(
+              B, reduceOverGroup(),
+              B.CreateAnd(B.CreateShl(Place, GroupBits), WarpLanes - 1));
+          B.CreateStore(
+              B.CreateSelect(B.CreateIsNull(B.CreateLShr(Place, RoundBits)),
+                             Total, B.CreateLoad(Nest.Carried.Type, Result)),
+              Result);
+        },
+        noUnrollHint(B.getContext()));
+    emitWarpBarrier(B);
+    B.CreateStore(B.CreateLoad(Nest.Carried.Type, Result), Call.carried());
+  }
+
+private:
+  /// The fewest lanes, as a power of two, that take the mean row in one go and
+  /// leave no lane without a row. Lanes that store take one iteration each, so
+  /// that they fill cache lines.
+  Value *chooseGroup(Value *SameForAll, Value *OwnLength) {
+    constexpr int64_t LongEnough = 1 << 16;
+    Value *Sum = B.CreateTrunc(
+        emitMin(B, SameForAll ? SameForAll : OwnLength, B.getInt64(LongEnough)),
+        B.getInt32Ty());
+    if (SameForAll)
+      Sum = B.CreateMul(Sum, Rows);
+    else
+      for (unsigned Bit = 1; Bit < WarpLanes; Bit *= 2)
+        Sum = B.CreateAdd(Sum, emitShuffle(B, Sum, B.CreateXor(Lane, Bit)));
+    Value *Bits = B.getInt32(WarpBits);
+    for (const unsigned Fewer : reverse(seq(WarpBits))) {
+      Value *Lanes = B.CreateShl(Rows, Fewer);
+      Bits = B.CreateSelect(
+          B.CreateAnd(
+              B.CreateICmpUGE(Lanes, B.getInt32(WarpLanes)),
+              B.CreateICmpUGE(B.CreateMul(Lanes, B.getInt32(Unroll)), Sum)),
+          B.getInt32(Fewer), Bits);
+    }
+    return Bits;
+  }
+
+  /// A pointer keeps its base, which says what it may overlap.
+  Value *borrow(Value *V, Value *Owner) {
+    if (isUniform(V, S))
+      return V;
+    auto *Step = dyn_cast<GetElementPtrInst>(V);
+    if (!Step && !isa<SExtInst, ZExtInst>(V))
+      return emitShuffle(B, V, Owner);
+    Instruction *Copy = cast<Instruction>(V)->clone();
+    for (Use &Operand : Copy->operands())
+      Operand.set(borrow(Operand, Owner));
+    return B.Insert(Copy);
+  }
+
+  void runRow(Value *Owner, Value *Length) {
+    for (const auto [Index, Argument] : enumerate(Own))
+      if (Index >= Nest.Depth)
+        Call.arguments()[Index] = borrow(Argument, Owner);
+      else if (Index != Nest.Order.back())
+        Call.Counts[Index] = borrow(Argument, Owner);
+    B.CreateStore(Call.arguments()[Nest.Depth], Call.carried());
+    Value *Group =
+        B.CreateZExt(B.CreateShl(B.getInt32(1), GroupBits), B.getInt64Ty());
+    Value *Rank = B.CreateAnd(laneInWarp(B), B.CreateSub(Group, B.getInt64(1)));
+    SmallVector<Metadata *, 1> Hints;
+    if (Unroll > 1)
+      Hints.push_back(noUnrollHint(B.getContext()));
+    emitFor(
+        B, Rank, Length, B.CreateNUWMul(Group, B.getInt64(Unroll)),
+        [&](Value *First) {
+          for (const unsigned N : seq(Unroll)) {
+            Value *K = B.CreateNSWAdd(First, B.CreateMul(Group, B.getInt64(N)));
+            Value *Exists = N == 0 ? B.getTrue() : B.CreateICmpSLT(K, Length);
+            Value *Before = B.CreateLoad(Nest.Carried.Type, Call.carried());
+            Call.select(B, Nest.Order, B.CreateSelect(Exists, K, First));
+            B.CreateStore(B.CreateSelect(Exists, Call.run(B), Before),
+                          Call.carried());
+          }
+        },
+        Hints);
+  }
+
+  /// Gives each lane the total of its group.
+  Value *reduceOverGroup() {
+    Type *T = Nest.Carried.Type;
+    emitFor(
+        B, B.getInt32(0), GroupBits, B.getInt32(1),
+        [&](Value *Bit) {
+          Value *Part = B.CreateLoad(T, Call.carried());
+          Value *Other = B.CreateXor(Lane, B.CreateShl(B.getInt32(1), Bit));
+          B.CreateStore(
+              Nest.Carried.combine(B, Part, emitShuffle(B, Part, Other)),
+              Call.carried());
+        },
+        noUnrollHint(B.getContext()));
+    return B.CreateLoad(T, Call.carried());
+  }
+
+  IRBuilderBase &B;
+  BandCall &Call;
+  const Schedule &S;
+  const Band &Nest;
+  /// The arguments of this lane's own row.
+  SmallVector<Value *> Own;
+  Value *Lane;
+  Value *Rows;
+  unsigned Unroll = 1;
+  Value *GroupBits = nullptr;
+};
+
+/// Keeps a value in a local, which is zero until the value is computed.
+void passThroughLocal(Instruction &I, BasicBlock &Entry) {
+  AllocaInst *Local = DemoteRegToStack(I, false, Entry.begin());
+  IRBuilder<>(Entry.getTerminator())
+      .CreateStore(Constant::getNullValue(I.getType()), Local);
+}
+
+} // namespace
+
+void emitRowLoops(IRBuilderBase &B, BandCall &Call, const Schedule &S) {
+  RowLoops(B, Call, S).emit();
+}
+
+void resolveRowCount(Function &Kernel) {
+  for (CallBase *Query : callsTo(Kernel, RowsPlaceholder))
+    replaceAndErase(Query, Kernel.getArg(PointsParameter));
+}
+
+void emitSharedRows(IRBuilderBase &B, BandCall &Call, const Schedule &S) {
+  SharedRows(B, Call, S).emit();
+}
+
+void convergeAtBands(Function &Body, const BandTable &Bands,
+                     const Schedule &S) {
+  SmallVector<CallBase *> Calls = Bands.callsIn(Body);
+  if (Calls.empty())
+    return;
+  const DominatorTree Dominators(Body);
+  sort(Calls, [&](const CallBase *X, const CallBase *Y) {
+    return X != Y && Dominators.dominates(X, Y);
+  });
+  // Blocks that all lanes run, between which lies the row's own code.
+  BasicBlock &Entry = Body.getEntryBlock();
+  Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca());
+  SmallVector<BasicBlock *> Common{&Entry};
+  for (CallBase *Call : Calls) {
+    Common.push_back(Call->getParent()->splitBasicBlock(Call));
+    Common.back()->splitBasicBlock(Call->getNextNode());
+    IRBuilder<> B(Call);
+    for (Use &Operand : Call->args())
+      Operand.set(cloneExpression(B, Operand, [&](Value *V) {
+        const bool Repeats =
+            isa<Instruction>(V) &&
+            (isa<GetElementPtrInst, SExtInst, ZExtInst>(V) || isUniform(V, S));
+        return Repeats ? nullptr : V;
+      }));
+  }
+  ReturnInst *Return = returnOf(Body);
+  Common.push_back(Return->getParent()->splitBasicBlock(Return));
+
+  for (const auto [From, To] : zip(Common, drop_begin(Common))) {
+    const BlockSet Between = blocksBetween(From->getSingleSuccessor(), To);
+    SmallVector<Instruction *> Leaving;
+    for (BasicBlock *Block : Between)
+      for (Instruction &I : *Block)
+        if (any_of(I.users(), [&](const User *U) {
+              return !Between.contains(cast<Instruction>(U)->getParent());
+            }))
+          Leaving.push_back(&I);
+    for (Instruction *I : Leaving)
+      passThroughLocal(*I, Entry);
+  }
+  IRBuilder<> B(Entry.getTerminator());
+  Value *HasRow = B.CreateIsNotNeg(Body.getArg(0));
+  for (const auto [From, To] : zip(Common, drop_begin(Common)))
+    ReplaceInstWithInst(
+        From->getTerminator(),
+        BranchInst::Create(From->getSingleSuccessor(), To, HasRow));
+  B.SetInsertPoint(Return);
+  Return->setOperand(0, B.CreateSelect(HasRow, Return->getReturnValue(),
+                                       Body.getArg(S.Axes[0].Loops.size())));
+}
+
+} // namespace gangway
