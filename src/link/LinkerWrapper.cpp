@@ -10,6 +10,7 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -67,6 +68,7 @@ Expected<std::string> addObject(Job &J, FileRemover &Remover) {
     return createStringError("cannot create a temporary file: " +
                              Code.message());
   Remover.setFile(Object);
+  sys::RemoveFileOnSignal(Object);
   J.Link.emplace(J.Link.begin() + static_cast<ptrdiff_t>(J.JointObjectPosition),
                  Object);
   return std::string(Object);
@@ -114,7 +116,8 @@ int main(int Argc, const char **Argv) {
           J.Nvcc.empty() ? 0 : Check(prepareCudaObjects(J, Remover)))
     return Status;
 
-  // If we fail, Clang removes the output.
+  // If we fail, Clang removes the output, unless the signal stops it too.
+  sys::RemoveFileOnSignal(J.Output);
   const int Status = Check(run(J.Link));
   if (Status != 0 || !sys::fs::is_regular_file(J.Output) ||
       !Check(needsJointImage(J.Output)))

@@ -2,6 +2,7 @@
 /// sums them up.
 #include "abi/Check.h"
 #include "runtime/Context.h"
+#include "tools/Files.h"
 #include "tools/check/Sarif.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -154,15 +155,11 @@ int run(const Request &R) {
   setenv("ACC_DEVICE_TYPE", R.Compares ? deviceToCompare() : "emulated", 1);
   if (R.Compares)
     setenv(abi::CompareVariable, R.Tolerance.value_or("").c_str(), 1);
-  // Now, so that a bad path does not waste a run.
-  std::error_code Failure;
-  std::optional<raw_fd_ostream> Sarif;
-  if (R.Sarif)
-    Sarif.emplace(*R.Sarif, Failure, sys::fs::OF_Text);
-  if (Failure)
-    refuse("cannot write '" + *R.Sarif + "': " + Failure.message());
+  if (Error Bad = R.Sarif ? checkWritable(*R.Sarif) : Error::success())
+    refuse(toString(std::move(Bad)));
   SmallString<128> Folder;
-  Failure = sys::fs::createUniqueDirectory("gangway-check", Folder);
+  std::error_code Failure =
+      sys::fs::createUniqueDirectory("gangway-check", Folder);
   if (!Failure)
     Failure = sys::fs::make_absolute(Folder);
   if (Failure)
@@ -174,8 +171,14 @@ int run(const Request &R) {
   const std::optional<int> Status = execute(R.Command);
   const int Cause = errno;
   const std::vector<Finding> Findings = readFindings(Folder);
-  if (Sarif)
-    writeSarif(Findings, *Sarif);
+  if (R.Sarif)
+    if (Error Bad = replaceFile(*R.Sarif, [&](raw_ostream &Out) {
+          writeSarif(Findings, Out);
+          return Error::success();
+        })) {
+      errs() << "gangway: error: " << toString(std::move(Bad)) << "\n";
+      return BadUsage;
+    }
   if (!Status) {
     errs() << "gangway: error: cannot run '" << *R.Command
            << "': " << std::strerror(Cause) << "\n";

@@ -88,12 +88,8 @@ Error checkOutputs(const Options &O) {
       continue;
     if (Path == Kept || sys::fs::equivalent(Path, Kept))
       return createStringError("'" + Path + "' is the profile itself");
-    const std::string Folder = sys::path::parent_path(Path).str();
-    if (const std::error_code Why = sys::fs::access(sys::fs::exists(Path) ? Path
-                                                    : Folder.empty() ? "."
-                                                                     : Folder,
-                                                    sys::fs::AccessMode::Write))
-      return cannot("write", Path, Why);
+    if (Error Failure = checkWritable(Path))
+      return Failure;
   }
   return Error::success();
 }
@@ -143,14 +139,14 @@ Error show(const Options &O, ArrayRef<std::string> Files, raw_ostream &Out) {
   O.Print(Tables, Whole);
   Out << Text;
   if (!O.Html.empty())
-    if (Error Failure = writeFile(O.Html, [&](raw_ostream &To) {
+    if (Error Failure = replaceFile(O.Html, [&](raw_ostream &To) {
           return writePage(A->File, A->Sums, Tables, To);
         }))
       return Failure;
   if (O.Trace.empty())
     return Error::success();
-  return writeFile(O.Trace,
-                   [&](raw_ostream &To) { return writeTrace(A->File, To); });
+  return replaceFile(O.Trace,
+                     [&](raw_ostream &To) { return writeTrace(A->File, To); });
 }
 
 /// Gives `Status`, or `IfFailed` after printing the error.
@@ -196,6 +192,7 @@ int main(int Count, char **Values) {
   if (O.Records)
     return runProfile(O);
   return finish(
-      writeFile("-", [&](raw_ostream &Out) { return show(O, O.Files, Out); }),
+      gangway::writeFile(
+          "-", [&](raw_ostream &Out) { return show(O, O.Files, Out); }),
       0, 1);
 }

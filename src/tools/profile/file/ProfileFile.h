@@ -5,7 +5,7 @@
 #ifndef GANGWAY_TOOLS_PROFILE_FILE_PROFILEFILE_H
 #define GANGWAY_TOOLS_PROFILE_FILE_PROFILEFILE_H
 
-#include "tools/profile/file/Files.h"
+#include "tools/Files.h"
 #include "tools/profile/file/Profile.h"
 
 #include <fstream>

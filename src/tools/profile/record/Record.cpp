@@ -1,7 +1,7 @@
 #include "tools/profile/record/Record.h"
 
 #include "runtime/Launcher.h"
-#include "tools/profile/file/Files.h"
+#include "tools/Files.h"
 #include "tools/profile/nvtx/Injection.h"
 #include "tools/profile/record/ReadParts.h"
 

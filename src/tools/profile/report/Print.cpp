@@ -1,6 +1,6 @@
 #include "tools/profile/report/Print.h"
 
-#include "tools/profile/file/Files.h"
+#include "tools/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
