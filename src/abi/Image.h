@@ -5,7 +5,9 @@
 #ifndef GANGWAY_ABI_IMAGE_H
 #define GANGWAY_ABI_IMAGE_H
 
+#include <bit>
 #include <cstdint>
+#include <string_view>
 
 namespace gangway::abi {
 
@@ -39,6 +41,8 @@ enum class PartKind : uint32_t {
   Imports,
   /// The code generation options, for the driver to repeat when it links.
   Options,
+  /// The `checksumOf` all that comes before it. Older images have none.
+  Checksum,
 };
 
 struct ImagePart {
@@ -49,6 +53,44 @@ struct ImagePart {
   uint64_t Offset;
   uint64_t Bytes;
 };
+
+/// `Bytes` is a whole number of words. A change to any one of them shows.
+inline uint64_t checksumOf(std::string_view Bytes) {
+  uint64_t Sum = 0;
+  for (uint64_t Word = 0; Bytes.size() >= sizeof Word;
+       Bytes.remove_prefix(sizeof Word)) {
+    Bytes.copy(reinterpret_cast<char *>(&Word), sizeof Word);
+    Sum = (std::rotl(Sum, 29) ^ Word) * 0x9e3779b97f4a7c15;
+  }
+  return Sum;
+}
+
+/// `Image` need not be aligned, and must reach that far.
+inline ImagePart partOf(std::string_view Image, uint32_t Index) {
+  ImagePart Part{};
+  Image.copy(reinterpret_cast<char *>(&Part), sizeof Part,
+             sizeof(ImageHeader) + (Index * sizeof Part));
+  return Part;
+}
+
+/// Says how the image, of `Header.Bytes` at `Start`, is damaged, or is null.
+inline const char *findDamage(const ImageHeader &Header, const char *Start) {
+  if (sizeof Header + (Header.NumParts * sizeof(ImagePart)) > Header.Bytes)
+    return "an image has a wrong size";
+  const std::string_view Image(Start, Header.Bytes);
+  for (uint32_t Index = 0; Index < Header.NumParts; ++Index) {
+    const ImagePart Part = partOf(Image, Index);
+    if (Part.Offset > Image.size() || Part.Bytes > Image.size() - Part.Offset)
+      return "a part lies outside its image";
+    if (Part.Kind != PartKind::Checksum)
+      continue;
+    const uint64_t Sum = checksumOf(Image.substr(0, Part.Offset));
+    if (Image.substr(Part.Offset, Part.Bytes) !=
+        std::string_view(reinterpret_cast<const char *>(&Sum), sizeof Sum))
+      return "its checksum is wrong";
+  }
+  return nullptr;
+}
 
 } // namespace gangway::abi
 

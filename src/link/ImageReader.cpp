@@ -12,12 +12,6 @@ using namespace llvm;
 namespace gangway {
 namespace {
 
-template <typename T> T readAt(StringRef Bytes, size_t Offset) {
-  T Value;
-  std::memcpy(&Value, Bytes.data() + Offset, sizeof(T));
-  return Value;
-}
-
 void addPart(Image &To, const abi::ImagePart &Part, StringRef Bytes) {
   const auto AddNames = [&](SmallVectorImpl<StringRef> &Names) {
     Bytes.split(Names, '\0', -1, /*KeepEmpty=*/false);
@@ -51,25 +45,23 @@ Expected<Image> takeImage(StringRef &Rest) {
   if (Rest.size() < sizeof(abi::ImageHeader) ||
       !Rest.starts_with(StringRef(abi::ImageMagic, sizeof(abi::ImageMagic))))
     return damagedImage("an image has no header");
-  const auto Header = readAt<abi::ImageHeader>(Rest, 0);
+  abi::ImageHeader Header{};
+  std::memcpy(&Header, Rest.data(), sizeof Header);
   if (Header.Version > abi::ImageVersion)
     return createStringError(
         "an object was compiled by a newer Gangway (its GPU code has version " +
         Twine(Header.Version) + ", and this one reads up to " +
         Twine(abi::ImageVersion) + "); link with that Gangway");
-  if (Header.Bytes > Rest.size() ||
-      Header.Bytes <
-          sizeof(Header) + uint64_t{Header.NumParts} * sizeof(abi::ImagePart))
+  if (Header.Bytes > Rest.size())
     return damagedImage("an image has a wrong size");
+  if (const char *How = abi::findDamage(Header, Rest.data()))
+    return damagedImage(How);
 
   const StringRef Bytes = Rest.take_front(Header.Bytes);
   Rest = Rest.drop_front(Header.Bytes);
   Image Result;
-  for (size_t I = 0; I < Header.NumParts; ++I) {
-    const auto Part = readAt<abi::ImagePart>(
-        Bytes, sizeof(Header) + I * sizeof(abi::ImagePart));
-    if (Part.Offset > Bytes.size() || Part.Bytes > Bytes.size() - Part.Offset)
-      return damagedImage("a part lies outside its image");
+  for (uint32_t I = 0; I < Header.NumParts; ++I) {
+    const abi::ImagePart Part = abi::partOf(Bytes, I);
     addPart(Result, Part, Bytes.substr(Part.Offset, Part.Bytes));
   }
   return Result;

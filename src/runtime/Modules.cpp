@@ -27,23 +27,13 @@ void checkVersion(const char *What, uint32_t Found, uint32_t Known) {
                          What, Found, Known));
 }
 
-bool isIntact(const abi::ImageHeader &Header) {
-  if (sizeof Header + (Header.NumParts * sizeof(abi::ImagePart)) > Header.Bytes)
-    return false;
-  const auto *Parts = reinterpret_cast<const abi::ImagePart *>(&Header + 1);
-  for (const abi::ImagePart &Part : std::span(Parts, Header.NumParts))
-    if (Part.Offset > Header.Bytes || Part.Bytes > Header.Bytes - Part.Offset)
-      return false;
-  return true;
-}
-
 void checkImage(const abi::Module &M) {
   const auto &Header = *static_cast<const abi::ImageHeader *>(M.Image);
   const bool IsImage =
       std::memcmp(Header.Magic, abi::ImageMagic, sizeof Header.Magic) == 0;
   if (IsImage)
     checkVersion("image", Header.Version, abi::ImageVersion);
-  if (!IsImage || !isIntact(Header))
+  if (!IsImage || abi::findDamage(Header, static_cast<const char *>(M.Image)))
     fail(nullptr,
          format("the GPU code of '%s' is damaged; compile it again", M.Id));
 }
