@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from model import Array, Binary, Element, Expression, Program, Section, Swap, type_of
+from model import Array, Binary, Clauses, Element, Expression, Program, Section, Swap, type_of
 from print_c import CPrinter, braced
 from printer import extents
 
@@ -35,6 +35,11 @@ class CxxPrinter(CPrinter):
             flat = replace(array, name=f"{array.name}.data", layout="linear")
             section = replace(section, array=flat)
         return super().section(section)
+
+    def clauses(self, clauses: Clauses) -> list[str]:
+        # `this` is never mapped.
+        refused = "default(present)" if self.form == "member" else ""
+        return [word for word in super().clauses(clauses) if word != refused]
 
     def swap(self, statement: Swap) -> list[str]:
         return [f"std::swap({statement.left.name}, {statement.right.name});"]
