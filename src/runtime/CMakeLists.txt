@@ -24,6 +24,7 @@ add_library(
   data/SharedData.cpp
   devices/Device.cpp
   devices/Grid.cpp
+  devices/Steering.cpp
   devices/ThreadPool.cpp
   devices/cpu/CpuDevice.cpp
   devices/emulated/EmulatedDevice.cpp
@@ -35,6 +36,9 @@ add_library(
   devices/nvidia/ManagedChunks.cpp
   devices/nvidia/MemoryPool.cpp
   devices/nvidia/NvidiaDevice.cpp
+  devices/nvidia/NvidiaLaunches.cpp
+  devices/nvidia/NvidiaMemory.cpp
+  devices/nvidia/NvidiaQueues.cpp
   devices/nvidia/Programs.cpp
   devices/nvidia/Staging.cpp
   devices/nvidia/Stopwatch.cpp
@@ -54,7 +58,11 @@ add_library(
   events/TimeTable.cpp
   events/Tools.cpp
   managed/ManagedHeap.cpp
-  managed/Slabs.cpp)
+  managed/Slabs.cpp
+  overlap/CopySwaps.cpp
+  overlap/OwedWait.cpp
+  overlap/SlicedKernels.cpp
+  overlap/Stores.cpp)
 target_compile_options(GangwayRuntime PRIVATE ${runtime_options})
 target_compile_definitions(GangwayRuntime
                            PUBLIC GANGWAY_VERSION="${PROJECT_VERSION}")

@@ -4,6 +4,8 @@
 #include "runtime/Selection.h"
 #include "runtime/events/Events.h"
 #include "runtime/events/Observer.h"
+#include "runtime/overlap/OwedWait.h"
+#include "runtime/overlap/Switches.h"
 
 namespace gangway::runtime {
 namespace {
@@ -56,6 +58,37 @@ DeviceId resolve(acc_device_t Named, int Number, const abi::Site &Where) {
   return resolveDevice(Named, Number, Where);
 }
 
+/// The host may have seen a synchronous kernel end before other queues can.
+void followSeenKernels(Device &Dev, Queue &Q) {
+  Queue &Sync = Dev.queue(abi::AsyncSync);
+  if (Sync.Seen > Sync.Completed && !Dev.poll(Sync))
+    Dev.orderAfter(Q, Sync);
+}
+
+/// Undoes the structured data clauses, and waits or owes the wait.
+void leaveRegion(Region &R) {
+  Device &Dev = R.Owner->Dev;
+  Lock Held = Dev.lock();
+  const bool MayOwe = mayOweWait(R);
+  // Copying out would wait for the kernels too, but with the lock held.
+  if (R.IsSync && !MayOwe && !R.IsSliced && R.Work->isBusy()) {
+    const Span Waiting(acc_ev_wait_start, Dev, R, true);
+    Dev.wait(*R.Work, &Held);
+  }
+  {
+    Span Leaving;
+    if (hasTools() && R.isStructured() && R.HasClauses)
+      Leaving.begin(acc_ev_exit_data_start, Dev, R, R.isCompute());
+    R.Owner->Data.leave(R);
+    if (MayOwe && !R.TouchesHost)
+      oweWait(R);
+    else if (R.IsSync)
+      Dev.wait(*R.Work, &Held);
+  }
+  if (hasTools() && R.isCompute())
+    signalCompute(acc_ev_compute_construct_end, Dev, R);
+}
+
 } // namespace
 
 void beginRegion(Region &R, Context &C, int64_t Async, WaitList Waits) {
@@ -65,12 +98,15 @@ void beginRegion(Region &R, Context &C, int64_t Async, WaitList Waits) {
     signalRestart(C, nullptr);
     reportModules();
   }
+  settleBefore(C, Id);
   Lock Held = C.Dev.lock();
   C.Data.declareGlobals();
   R.Owner = &C;
   R.Work = &C.Dev.queue(Id);
   R.Async = Id;
   R.IsSync = Id == abi::AsyncSync;
+  if (!R.IsSync)
+    followSeenKernels(C.Dev, *R.Work);
   if (hasTools() && R.isCompute())
     signalCompute(acc_ev_compute_construct_start, C.Dev, R);
   awaitQueues(R, Waits, Held);
@@ -90,41 +126,37 @@ void applyClauses(Region &R, std::span<abi::Item> Items) {
     Applying.begin(startOfClauses(R), Dev, R, R.isCompute());
   R.HasClauses = true;
   const Lock Held = Dev.lock();
+  const uint64_t Before = R.Work->Submitted;
   R.Owner->Data.apply(R, Items);
+  const bool FoundAll = R.isStructured() && R.Work->Submitted == Before;
   // Another thread may find the data present as soon as the lock is free, and
   // use it on another queue.
-  if (R.IsSync && (!R.isCompute() || (R.HasPublished && Dev.hasAsyncQueues())))
+  if (R.IsSync &&
+      (R.isCompute() ? R.HasPublished && Dev.hasAsyncQueues() : !FoundAll))
     Dev.wait(*R.Work, nullptr);
   R.HasPublished = false;
 }
 
 void launchKernel(Region &R, const abi::Kernel &K, const abi::Launch &L,
-                  void *Arguments) {
+                  void *Arguments, const abi::Effects *Known) {
+  DataEnvironment &Data = R.Owner->Data;
   Lock Held = R.Owner->Dev.lock();
-  const GlobalAddresses *Globals = R.Owner->Data.prepareLaunch(R, K);
-  R.Owner->Dev.launch(*R.Work, {R, K, L, Arguments, Globals}, &Held);
+  const GlobalAddresses *Globals = Data.prepareLaunch(R, K);
+  Data.launch(R, {R, K, L, Arguments, Globals, Known, oweOutputs(R, L, Known)},
+              &Held);
+  for (const Region::Send &S : R.Sends)
+    Data.write(R, S.To.Begin, toPointer(toAddress(L.Outputs) + S.Offset),
+               S.To.size());
+  R.Sends.clear();
 }
 
-void endRegion(Region &R) {
-  if (!R.Owner)
-    return;
-  Device &Dev = R.Owner->Dev;
-  Lock Held = Dev.lock();
-  // Copying out would wait for the kernels too, but with the lock held.
-  if (R.IsSync && R.Work->isBusy()) {
-    const Span Waiting(acc_ev_wait_start, Dev, R, true);
-    Dev.wait(*R.Work, &Held);
+void endRegion(Region &R, bool IsEarly) {
+  if (R.Owner) {
+    settleBefore(*R.Owner, R.Async);
+    leaveRegion(R);
   }
-  {
-    Span Leaving;
-    if (hasTools() && R.isStructured() && R.HasClauses)
-      Leaving.begin(acc_ev_exit_data_start, Dev, R, R.isCompute());
-    R.Owner->Data.leave(R);
-    if (R.IsSync)
-      Dev.wait(*R.Work, &Held);
-  }
-  if (hasTools() && R.isCompute())
-    signalCompute(acc_ev_compute_construct_end, Dev, R);
+  if (!IsEarly || !uses(Overlap::DropWaits))
+    settle();
 }
 
 void initDevice(acc_device_t Named, int Number, const abi::Site &Where) {

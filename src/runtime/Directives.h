@@ -16,8 +16,9 @@ struct WaitList {
 void beginRegion(Region &R, Context &C, int64_t Async, WaitList Waits = {});
 void applyClauses(Region &R, std::span<abi::Item> Items);
 void launchKernel(Region &R, const abi::Kernel &K, const abi::Launch &L,
-                  void *Arguments);
-void endRegion(Region &R);
+                  void *Arguments, const abi::Effects *Known = nullptr);
+/// If `IsEarly`, the caller will `settle`.
+void endRegion(Region &R, bool IsEarly = false);
 
 /// A region that lasts for a scope, for the API.
 class ScopedRegion : public Region {

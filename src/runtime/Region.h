@@ -17,6 +17,16 @@ struct Region {
     bool CopiesOut;
     bool AlwaysCopiesOut;
     bool IsImplicit = false;
+    bool IsWritten = false;
+    /// The mapping's, when the hold was made.
+    bool HasEscaped = false;
+    /// The item's device address.
+    Address Base = 0;
+  };
+  /// Bytes of the next launch's outputs, and the variable that they are for.
+  struct Send {
+    Range To;
+    uint64_t Offset = 0;
   };
   /// A clause of a compute construct on shared memory.
   struct Clause {
@@ -26,6 +36,15 @@ struct Region {
 
   bool isCompute() const { return Where.Kind <= abi::Construct::Serial; }
   bool isStructured() const { return Where.Kind <= abi::Construct::Data; }
+  /// Whether leaving the region now would copy it out.
+  bool willDownload(const Hold &H) const {
+    const auto Own = [&] {
+      return std::ranges::count(Holds, H.Target, &Hold::Target);
+    };
+    return H.AlwaysCopiesOut ||
+           (H.CopiesOut && H.Target->Dynamic == 0 &&
+            H.Target->Structured == static_cast<uint64_t>(Own()));
+  }
 
   abi::Site Where{};
   /// Null if the directive does nothing.
@@ -40,6 +59,10 @@ struct Region {
   void *ToolInfo = nullptr;
   /// Whether it has queued work on mappings that other threads can find.
   bool HasPublished = false;
+  /// Whether its queued work may touch memory that the host can, or print.
+  bool TouchesHost = false;
+  /// Its last kernel runs in slices, for a download to overlap with.
+  bool IsSliced = false;
 
   /// Unique on the device, or 0 until needed. The batch ends at each launch.
   uint64_t Serial = 0;
@@ -52,6 +75,7 @@ struct Region {
   /// Device addresses in the mappings that its kernels may write.
   std::vector<Address> Written;
   std::vector<Clause> Clauses;
+  std::vector<Send> Sends;
 };
 
 } // namespace gangway::runtime

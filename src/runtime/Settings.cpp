@@ -3,6 +3,7 @@
 #include "runtime/Errors.h"
 #include "runtime/devices/ThreadPool.h"
 
+#include <array>
 #include <charconv>
 #include <cinttypes>
 #include <climits>
@@ -75,15 +76,52 @@ acc_device_t readDeviceType() {
                        Text.c_str()));
 }
 
+/// The items between separators, without the empty ones.
+std::vector<std::string> readList(const char *Name, const char *Separators) {
+  const std::string Text = readVariable(Name);
+  std::vector<std::string> Items;
+  for (size_t Begin = 0, End = 0; Begin < Text.size(); Begin = End + 1) {
+    End = std::min(Text.find_first_of(Separators, Begin), Text.size());
+    if (End != Begin)
+      Items.push_back(Text.substr(Begin, End - Begin));
+  }
+  return Items;
+}
+
+uint32_t readDisabled() {
+  // In the order of `Overlap`.
+  constexpr std::array Names = {"drop-waits",  "late-results", "signals",
+                                "chains",      "alternate",    "slices",
+                                "swap-copies", "pinning",      "graphs"};
+  uint32_t Disabled = 0;
+  for (const std::string &Item : readList("GANGWAY_DISABLE", ", ")) {
+    uint32_t Named = strcasecmp(Item.c_str(), "all") == 0 ? UINT32_MAX : 0;
+    std::string Choices;
+    for (size_t Index = 0; Index < Names.size(); ++Index) {
+      if (strcasecmp(Item.c_str(), Names[Index]) == 0)
+        Named = 1U << Index;
+      Choices += format("%s, ", Names[Index]);
+    }
+    if (Named == 0)
+      fail(nullptr, format("GANGWAY_DISABLE has '%s', but must list %sor all",
+                           Item.c_str(), Choices.c_str()));
+    Disabled |= Named;
+  }
+  return Disabled;
+}
+
 Settings readSettings() {
   Settings S;
   S.DeviceType = readDeviceType();
   S.DeviceNum = readIfGiven("ACC_DEVICE_NUM", INT_MAX);
   S.NumCores = readNumber("ACC_NUM_CORES", 1, ThreadPool::MaxThreads);
+  S.BindsThreads = readIfGiven("GANGWAY_BIND_THREADS", 1);
+  S.CacheBytes = readSize("GANGWAY_CACHE_SIZE");
   S.HeapBytes = readSize("NV_ACC_CUDA_HEAPSIZE");
   const uint64_t Notify = readNumber("NV_ACC_NOTIFY", 0, INT_MAX);
   S.NotifyLaunches = (Notify & 1) != 0;
   S.NotifyTransfers = (Notify & 2) != 0;
+  S.NotifyWaits = (Notify & 8) != 0;
   for (const char *Name :
        {"NV_ACC_TIME", "NVCOMPILER_ACC_TIME", "PGI_ACC_TIME"})
     S.PrintsTimes |= readNumber(Name, 0, INT_MAX) != 0;
@@ -92,6 +130,7 @@ Settings readSettings() {
   S.EmulatedDevices =
       static_cast<int>(readNumber("GANGWAY_EMULATED_DEVICES", 1, 1024));
   S.MpiCudaAware = readIfGiven("GANGWAY_MPI_CUDA_AWARE", 1);
+  S.Disabled = readDisabled();
   return S;
 }
 
@@ -103,14 +142,7 @@ const Settings &settings() {
 }
 
 std::vector<std::string> toolLibraries() {
-  const std::string Text = readVariable("ACC_PROFLIB");
-  std::vector<std::string> Paths;
-  for (size_t Begin = 0, End = 0; Begin < Text.size(); Begin = End + 1) {
-    End = std::min(Text.find(';', Begin), Text.size());
-    if (End != Begin)
-      Paths.push_back(Text.substr(Begin, End - Begin));
-  }
-  return Paths;
+  return readList("ACC_PROFLIB", ";");
 }
 
 const char *nameOf(acc_device_t Type) {

@@ -23,12 +23,17 @@ public:
   /// Returns what the launch needs to find globals.
   virtual const GlobalAddresses *prepareLaunch(Region &R,
                                                const abi::Kernel &K) = 0;
+  virtual void launch(Region &R, const LaunchRequest &Request, Lock *Held) {
+    Dev.launch(*R.Work, Request, Held);
+  }
 
   /// For the program, which may then write through it. 0 unless all of the
   /// range is present.
   virtual Address deviceAddress(Range Host) = 0;
   virtual Address hostAddress(Address OnDevice) = 0;
   virtual bool isPresent(Range Host) = 0;
+  /// Whether a copy of any of it is on a device with its own memory.
+  virtual bool overlapsPresent(Range /*Host*/) { return false; }
   virtual void mapUsersMemory(Region &R, Range Host, Address OnDevice) = 0;
   virtual void unmapUsersMemory(Region &R, Address Host) = 0;
 

@@ -42,6 +42,7 @@ void Mover::readDevice(Region &R, Range OnDevice, void *To) {
 }
 
 void Mover::read(Region &R, Mapping &M, Range Host, void *To) {
+  Swaps.beforeRead(M, R.Work);
   if (M.Kind == Mapping::Storage::HostVisible) {
     std::memcpy(To, hostVisible(R, M, Host.Begin), Host.size());
     return;
@@ -62,6 +63,7 @@ void Mover::read(Region &R, Mapping &M, Range Host, void *To) {
 }
 
 void Mover::write(Region &R, Mapping &M, Range Host, const void *From) {
+  Swaps.beforeWrite(M, R.Work);
   if (M.Kind == Mapping::Storage::HostVisible) {
     std::memcpy(hostVisible(R, M, Host.Begin), From, Host.size());
     return;
@@ -93,6 +95,7 @@ void Mover::upload(Region &R, Mapping &M, Range Host) {
     return;
   }
   dropShadow(M);
+  R.TouchesHost = true;
   Dev.copy(*R.Work, Direction::Upload, M.toDevice(Host.Begin), Host.Begin,
            {.Width = Host.size()});
   R.HasPublished = true;
@@ -100,12 +103,13 @@ void Mover::upload(Region &R, Mapping &M, Range Host) {
 
 void Mover::download(Region &R, Mapping &M, Range Host) {
   void *To = toPointer(Host.Begin);
+  R.TouchesHost = true;
   if (M.Kind == Mapping::Storage::HostVisible) {
     read(R, M, Host, To);
   } else if (R.IsSync && hasShadow(M)) {
     if (std::memcmp(To, shadowOf(M, Host.Begin), Host.size()) != 0)
       read(R, M, Host, To);
-  } else if (!isConstant(Host.Begin)) {
+  } else if (!isConstant(Host.Begin) && !Slices.download(R, M, Host)) {
     Dev.copy(*R.Work, Direction::Download, M.toDevice(Host.Begin), Host.Begin,
              {.Width = Host.size()});
   }
@@ -141,17 +145,21 @@ void Mover::orderAfterWriters(Region &R, const Mapping &M, Range Host) {
 
 void Mover::transfer(Region &R, Mapping &M, Direction Way, Address Start,
                      const Box &Shape, const char *Name) {
+  if (Way == Direction::Upload)
+    Swaps.beforeWrite(M, R.Work);
+  else
+    Swaps.beforeRead(M, R.Work);
   if (Way == Direction::Download && Shape.span() == Shape.Width)
     orderAfterWriters(R, M, Range::at(Start, Shape.Width));
   const WorkSpan Copying(Dev, R,
-                         {Way, Name, Start, M.toDevice(Start),
-                          Shape.Width * Shape.Rows * Shape.Planes,
+                         {Way, Name, Start, M.toDevice(Start), Shape.volume(),
                           M.IsPinned ? abi::FromPinned : 0U,
                           M.Kind == Mapping::Storage::HostVisible});
   if (Shape.Rows > 1 && M.Attachments.empty() &&
       M.Kind != Mapping::Storage::HostVisible) {
     if (Way == Direction::Upload)
       dropShadow(M);
+    R.TouchesHost = true;
     Dev.copy(*R.Work, Way, M.toDevice(Start), Start, Shape);
     return;
   }

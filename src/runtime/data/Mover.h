@@ -1,7 +1,8 @@
 #ifndef GANGWAY_RUNTIME_DATA_MOVER_H
 #define GANGWAY_RUNTIME_DATA_MOVER_H
 
-#include "runtime/Region.h"
+#include "runtime/overlap/CopySwaps.h"
+#include "runtime/overlap/SlicedKernels.h"
 
 namespace gangway::runtime {
 
@@ -12,7 +13,8 @@ namespace gangway::runtime {
 /// written the mapping.
 class Mover {
 public:
-  explicit Mover(Device &Dev) : Dev(Dev) {}
+  Mover(Device &Dev, CopySwaps &Swaps, SlicedKernels &Slices)
+      : Dev(Dev), Swaps(Swaps), Slices(Slices) {}
 
   /// Leaves attached pointers as they are, on both sides.
   void transfer(Region &R, Mapping &M, Direction Way, Address Start,
@@ -48,6 +50,8 @@ private:
   void *hostVisible(Region &R, const Mapping &M, Address Host);
 
   Device &Dev;
+  CopySwaps &Swaps;
+  SlicedKernels &Slices;
   uint64_t Epoch = 1;
 };
 

@@ -40,6 +40,12 @@ void PresentTable::erase(Mapping &M) {
   ++Version;
 }
 
+void PresentTable::swapStorage(Mapping &A, Mapping &B) {
+  std::swap(ByDevice[lastOnDevice(A)], ByDevice[lastOnDevice(B)]);
+  std::swap(A.OnDevice, B.OnDevice);
+  ++Version;
+}
+
 void PresentTable::noteBase(Mapping &M, Address Base) {
   M.LastNamed = ++Version;
   M.NamedBy = threadNumber();
@@ -127,8 +133,10 @@ std::string PresentTable::describeAround(Range Wanted) const {
 
 Address PresentTable::addressOf(const abi::Global &G) const {
   const Address Host = toAddress(G.Host);
-  const Mapping *M =
+  Mapping *M =
       findServing(Host, Range::at(Host, std::max<int64_t>(G.Bytes, 0)));
+  if (M && G.Slot)
+    M->IsFixed = true;
   return M ? M->toDevice(Host) : 0;
 }
 

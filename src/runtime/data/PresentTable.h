@@ -65,6 +65,14 @@ struct Mapping {
   bool IsInexact = false;
   /// The program has its device address, so it may change at any time.
   bool HasEscaped = false;
+  /// Its device address may be kept on the device, so its storage must stay.
+  bool IsFixed = false;
+  /// `CopySwaps` watches it.
+  bool IsPaired = false;
+  /// How many items of running constructs have given kernels its address.
+  uint64_t Bindings = 0;
+  /// The kernel that it was last downloaded after, with no wait between.
+  const abi::Kernel *DownloadedAfter = nullptr;
   /// A copy of the device's bytes, and the epoch in which that is true.
   std::vector<char> Shadow;
   uint64_t ShadowEpoch = 0;
@@ -75,6 +83,8 @@ class PresentTable final : public GlobalAddresses {
 public:
   Mapping &insert(Range Host, Address OnDevice);
   void erase(Mapping &M);
+  /// They have the same size.
+  void swapStorage(Mapping &A, Mapping &B);
 
   /// Records that a clause reached `M` from `Base`.
   void noteBase(Mapping &M, Address Base);

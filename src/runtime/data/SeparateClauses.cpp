@@ -84,7 +84,11 @@ void SeparateData::reference(Region &R, abi::Item &I, Mapping &M, Range Section,
   if (R.isStructured()) {
     ++M.Structured;
     R.Holds.push_back({&M, Section, I.Name, MayCopy && copiesOut(I),
-                       MayCopy && alwaysCopiesOut(I), R.IsImplicit});
+                       MayCopy && alwaysCopiesOut(I), R.IsImplicit,
+                       (I.Flags & abi::Written) != 0, M.HasEscaped,
+                       M.toDevice(baseOf(I))});
+    M.Bindings += R.IsImplicit;
+    R.TouchesHost |= M.Kind != Mapping::Storage::Allocated;
   } else {
     ++M.Dynamic;
   }
@@ -97,7 +101,7 @@ void SeparateData::reference(Region &R, abi::Item &I, Mapping &M, Range Section,
     return;
   I.Device = toPointer(M.toDevice(baseOf(I)));
   if (I.Holder)
-    Links.push_back({toAddress(I.Holder), toAddress(I.Device)});
+    Links.push_back({toAddress(I.Holder), toAddress(I.Device), &M});
   if (I.IndirectDims)
     forEachRow(I, [&](abi::Item &Row) {
       if (!useManaged(R, Row))
@@ -160,7 +164,9 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
 
   if (!M) {
     const Address Inside = Section.empty() ? baseOf(I) : Section.Begin;
+    R.TouchesHost |= !CanMap;
     if (isDeviceAddress(Inside)) {
+      R.TouchesHost = true;
       if (I.Flags & abi::Written)
         R.Written.push_back(Inside);
       return;
@@ -239,6 +245,7 @@ void SeparateData::update(Region &R, abi::Item &I) {
 void SeparateData::useDevice(Region &R, abi::Item &I) {
   const Range Section = I.Flags & abi::BarePointer ? Range() : enclose(I);
   if (Mapping *M = Table.findServing(baseOf(I), Section)) {
+    Swaps.fix(*M, nullptr);
     M->HasEscaped = true;
     I.Device = toPointer(M->toDevice(baseOf(I)));
   } else if (I.Base && !(I.Flags & abi::IfPresent) &&
@@ -256,6 +263,7 @@ bool SeparateData::useManaged(Region &R, abi::Item &I) {
   if (!isInPlace(Inside))
     return false;
   Managed.use(R, I, Inside, Section);
+  R.TouchesHost = true;
   const bool SetsPointer = R.Where.Kind != Construct::ExitData &&
                            R.Where.Kind != Construct::HostData &&
                            I.What != Action::UpdateSelf;
@@ -303,8 +311,8 @@ void SeparateData::apply(Region &R, std::span<abi::Item> Items) {
     if (I.What != Action::Attach || !I.Holder)
       continue;
     const Address Target = toAddress(*I.Holder);
-    if (const Mapping *M = Table.findByBase(Target))
-      Links.push_back({toAddress(I.Holder), M->toDevice(Target)});
+    if (Mapping *M = Table.findByBase(Target))
+      Links.push_back({toAddress(I.Holder), M->toDevice(Target), M});
     else if (isManaged(Target))
       Links.push_back({toAddress(I.Holder), Target});
   }
@@ -314,8 +322,10 @@ void SeparateData::apply(Region &R, std::span<abi::Item> Items) {
 }
 
 void SeparateData::leave(Region &R) {
-  for (const Region::Hold &H : R.Holds)
+  for (const Region::Hold &H : R.Holds) {
     --H.Target->Structured;
+    H.Target->Bindings -= H.IsImplicit;
+  }
   for (const Address Holder : R.Attached)
     detach(R, Holder, false);
 

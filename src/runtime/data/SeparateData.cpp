@@ -65,6 +65,7 @@ Mapping &SeparateData::create(Region &R, const abi::Item &I, Range Host) {
 }
 
 void SeparateData::destroy(Region &R, Mapping &M) {
+  Swaps.beforeDelete(M, R.Work);
   orderAfterUsers(R, M);
   if (M.IsPinned)
     Dev.unpin(M.Host);
@@ -110,6 +111,8 @@ void SeparateData::attach(Region &R, Link L) {
     Bytes.write(R, *M, Pointer, &L.Value);
     return;
   }
+  if (L.Target)
+    Swaps.fix(*L.Target, R.Work);
   Attachment &A = M->Attachments[L.Holder];
   ++A.Count;
   if (A.Value != L.Value) {
@@ -235,6 +238,11 @@ const GlobalAddresses *SeparateData::prepareLaunch(Region &R,
   return &Table;
 }
 
+void SeparateData::launch(Region &R, const LaunchRequest &Request, Lock *Held) {
+  R.TouchesHost |= !Request.has(abi::Contained);
+  R.IsSliced = !Swaps.replaces(Request) && Slices.launch(Request, Held);
+}
+
 Address SeparateData::deviceAddress(Range Host) {
   if (isInPlace(Host.Begin)) {
     Managed.lend(Host.Begin);
@@ -243,6 +251,7 @@ Address SeparateData::deviceAddress(Range Host) {
   Mapping *M = Table.findContaining(Host);
   if (!M)
     return 0;
+  Swaps.fix(*M, nullptr);
   M->HasEscaped = true;
   return M->toDevice(Host.Begin);
 }

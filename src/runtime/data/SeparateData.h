@@ -11,7 +11,8 @@ namespace gangway::runtime {
 class SeparateData final : public DataEnvironment {
 public:
   explicit SeparateData(Device &Dev)
-      : DataEnvironment(Dev), Bytes(Dev), Managed(Dev) {}
+      : DataEnvironment(Dev), Swaps(Dev, Table), Slices(Dev),
+        Bytes(Dev, Swaps, Slices), Managed(Dev) {}
 
   // SeparateClauses.cpp
   void apply(Region &R, std::span<abi::Item> Items) override;
@@ -23,9 +24,13 @@ public:
   Address readPointer(Region &R, Address Holder) override;
   const GlobalAddresses *prepareLaunch(Region &R,
                                        const abi::Kernel &K) override;
+  void launch(Region &R, const LaunchRequest &Request, Lock *Held) override;
   Address deviceAddress(Range Host) override;
   Address hostAddress(Address OnDevice) override;
   bool isPresent(Range Host) override;
+  bool overlapsPresent(Range Host) override {
+    return Table.findOverlap(Host) != nullptr;
+  }
   void mapUsersMemory(Region &R, Range Host, Address OnDevice) override;
   void unmapUsersMemory(Region &R, Address Host) override;
   void declareGlobals() override;
@@ -37,6 +42,8 @@ private:
   struct Link {
     Address Holder;
     Address Value;
+    /// Null for managed memory.
+    Mapping *Target = nullptr;
   };
 
   // SeparateClauses.cpp
@@ -73,6 +80,8 @@ private:
   void declare(Region &R, const abi::Global &G);
 
   PresentTable Table;
+  CopySwaps Swaps;
+  SlicedKernels Slices;
   Mover Bytes;
   ManagedData Managed;
   std::vector<Link> Links;

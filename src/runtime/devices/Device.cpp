@@ -19,6 +19,7 @@ void copyRows(Direction Way, Address OnDevice, Address OnHost,
 
 void Queue::markCompleted(uint64_t Count) {
   Completed = std::max(Completed, Count);
+  Seen = std::max(Seen, Count);
   if (Completed == Submitted)
     HostWrites.clear();
 }
@@ -66,6 +67,22 @@ Queue &Device::queue(int64_t Id) {
   return *Slot;
 }
 
+Queue &Device::sideQueue() {
+  if (!Side)
+    Side = createQueue(false);
+  return *Side;
+}
+
+void Device::copyBoxWithin(Queue &Q, Direction Way, Address OnDevice,
+                           Address Other, const Box &Shape) {
+  Shape.forEachRowPair([&](uint64_t DeviceOffset, uint64_t OtherOffset) {
+    if (Way == Direction::Upload)
+      copyWithin(Q, OnDevice + DeviceOffset, Other + OtherOffset, Shape.Width);
+    else
+      copyWithin(Q, Other + OtherOffset, OnDevice + DeviceOffset, Shape.Width);
+  });
+}
+
 void Device::waitAll(Lock *Held) {
   // Other threads may add queues while this one blocks.
   for (size_t I = 0, Count = Queues.size(); I < Count; ++I)
@@ -86,8 +103,9 @@ bool Device::testAll() {
   return std::ranges::all_of(Queues, [&](Queue *Q) { return test(*Q); });
 }
 
-bool Device::isIdle() {
-  return std::ranges::all_of(Queues, [&](Queue *Q) { return poll(*Q); });
+bool Device::isIdleBut(const Queue *Ignored) {
+  return std::ranges::all_of(
+      Queues, [&](Queue *Q) { return Q == Ignored || poll(*Q); });
 }
 
 bool Device::mayWriteHost(Range Host) const {

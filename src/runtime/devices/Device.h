@@ -1,9 +1,11 @@
 #ifndef GANGWAY_RUNTIME_DEVICES_DEVICE_H
 #define GANGWAY_RUNTIME_DEVICES_DEVICE_H
 
+#include "abi/Overlap.h"
 #include "abi/Watch.h"
 #include "acc_prof.h"
 #include "runtime/Address.h"
+#include "runtime/devices/Grid.h"
 
 #include <array>
 #include <atomic>
@@ -38,6 +40,13 @@ struct Box {
                         : *this;
   }
 
+  /// The same on the device, with no gaps on the host.
+  Box againstPacked() const {
+    return {Width, Rows, RowPitch, Planes, PlanePitch, Width, Width * Rows};
+  }
+
+  bool operator==(const Box &) const = default;
+  uint64_t volume() const { return Width * Rows * Planes; }
   uint64_t span() const {
     return ((Planes - 1) * PlanePitch) + ((Rows - 1) * RowPitch) + Width;
   }
@@ -87,10 +96,15 @@ struct Queue {
   /// Counts of operations.
   uint64_t Submitted = 0;
   uint64_t Completed = 0;
+  /// How many of them the host knows to have done their work. The last may not
+  /// have been completed yet.
+  uint64_t Seen = 0;
   /// How many of them the program has told another queue to wait for.
   uint64_t Awaited = 0;
   /// The program has the native handle, and may add work that we do not count.
   bool IsExposed = false;
+  /// Its last large kernel went from the first gang to the last.
+  bool EndedHigh = false;
 
 private:
   /// Covers what unfinished downloads write.
@@ -109,13 +123,35 @@ protected:
   ~GlobalAddresses() = default;
 };
 
+/// The outputs of a launch, until `Device::collect` has them.
+struct PendingOutputs {
+  Address Buffer = 0;
+  uint64_t Bytes = 0;
+  /// How many operations the queue had once the kernel was in it.
+  uint64_t Position = 0;
+  bool EndKernel = false;
+};
+
 struct LaunchRequest {
+  /// Whether it has all of those `abi::EffectFlag`s.
+  bool has(uint32_t Flags) const {
+    return Effects && (Effects->Flags & Flags) == Flags;
+  }
+
   const Region &From;
   const abi::Kernel &Kernel;
   const abi::Launch &Shape;
   void *Arguments;
   /// Null on a device that shares the host's memory.
   const GlobalAddresses *Globals;
+  /// Null unless the kernel is described.
+  const abi::Effects *Effects = nullptr;
+  /// If not null, the launch does not wait for its outputs, and notes them
+  /// here.
+  PendingOutputs *Later = nullptr;
+  /// A slice of the gangs along the slowest axis, or 0 of them for all.
+  uint32_t FirstGang = 0;
+  uint32_t NumGangs = 0;
 };
 
 /// Memory, queues and kernels of one device. It is never destroyed.
@@ -143,17 +179,27 @@ public:
   Queue &queue(int64_t Id);
   /// Null if it has never been used.
   Queue *findQueue(int64_t Id);
+  /// For copies that overlap with the synchronous queue's kernels.
+  Queue &sideQueue();
   bool hasAsyncQueues() const { return Queues.size() > 1; }
   void waitAll(Lock *Held);
   void orderAfterAll(Queue &Q);
   void markAllAwaited();
   bool testAll();
-  bool isIdle();
+  bool isIdle() { return isIdleBut(nullptr); }
+  bool isIdleBut(const Queue *Ignored);
   bool mayWriteHost(Range Host) const;
 
   virtual void wait(Queue &Q, Lock *Held) = 0;
+  /// Returns once the queue's kernels have done their work. Only later work in
+  /// that queue is sure to see it.
+  virtual void awaitKernels(Queue &Q, Lock *Held) { wait(Q, Held); }
   /// Makes later work in `Q` wait for what `Other` now holds.
   virtual void orderAfter(Queue &Q, Queue &Other) = 0;
+  /// The same in two steps, for a place in the synchronous queue.
+  static constexpr unsigned MostMarks = 16;
+  virtual void mark(Queue &, unsigned /*Index*/) {}
+  virtual void orderAfterMark(Queue &, unsigned /*Index*/) {}
   /// Whether the queue is empty.
   virtual bool poll(Queue &Q) { return !Q.isBusy(); }
   /// As `poll`, but repeated calls must come to answer true.
@@ -184,6 +230,9 @@ public:
                      uint64_t Bytes) = 0;
   virtual void copyWithin(Queue &Q, Address To, Address From,
                           uint64_t Bytes) = 0;
+  /// As `copy`, with more of the device's memory in place of the host's.
+  virtual void copyBoxWithin(Queue &Q, Direction Way, Address OnDevice,
+                             Address Other, const Box &Shape);
   virtual void zero(Queue &Q, Address To, uint64_t Bytes) = 0;
   /// Makes copies of a host range faster, if it can, until `unpin`.
   virtual void pin(Range /*Host*/) {}
@@ -192,6 +241,13 @@ public:
   virtual void prefetch(Queue &, Range /*Managed*/) {}
 
   virtual void launch(Queue &Q, const LaunchRequest &Request, Lock *Held) = 0;
+  /// Waits for the outputs of a launch that did not.
+  virtual void collect(Queue &, const PendingOutputs &, void * /*To*/, Lock *) {
+  }
+  /// Only devices with their own memory are asked.
+  virtual GridLimits gridLimits() const { return {}; }
+  /// The least size from which a trick pays, given that size on a GPU.
+  virtual uint64_t worthwhile(uint64_t Bytes) const { return Bytes; }
   /// Drops all that refers to a module. The queues are empty.
   virtual void forget(const abi::Module &) {}
   /// The process is exiting, though its destructors may still make calls.
@@ -220,6 +276,7 @@ private:
   int Number;
   std::mutex Mutex;
   std::array<std::unique_ptr<Queue>, NumberedQueues + 2> Slots;
+  std::unique_ptr<Queue> Side;
   std::vector<Queue *> Queues;
 };
 

@@ -1,10 +1,11 @@
-/// The functions of `abi/Abi.h`.
+/// The functions of `abi/Abi.h` and `abi/Overlap.h`.
 #include "runtime/Directives.h"
 #include "runtime/Errors.h"
 #include "runtime/Modules.h"
 #include "runtime/Process.h"
 #include "runtime/Selection.h"
 #include "runtime/entry/Entries.h"
+#include "runtime/overlap/OwedWait.h"
 
 #include <cstring>
 
@@ -135,6 +136,26 @@ void __gw_end(abi::Region *R) {
   endRegion(*R);
   delete R;
 }
+
+void __gw_launch_described(abi::Region *R, const abi::Kernel *K,
+                           const abi::Launch *L, void *Arguments,
+                           const abi::Effects *E) {
+  launchKernel(*R, *K, *L, Arguments, E);
+}
+
+void __gw_send_output(abi::Region *R, void *To, int64_t Offset, int64_t Bytes) {
+  R->Sends.push_back(
+      {Range::at(toAddress(To), Bytes), static_cast<uint64_t>(Offset)});
+}
+
+void __gw_end_early(abi::Region *R) {
+  endRegion(*R, /*IsEarly=*/true);
+  delete R;
+}
+
+void __gw_deliver() { deliverOutputs(); }
+
+void __gw_settle() { settle(); }
 
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 

@@ -4,6 +4,7 @@
 
 #include "abi/Abi.h"
 #include "abi/MpiStub.h"
+#include "abi/Overlap.h"
 #include "acc_prof.h"
 
 namespace gangway::runtime::entry {

@@ -9,6 +9,7 @@
 #pragma GCC visibility push(default)
 #include "abi/ManagedHeap.h"
 #include "abi/MpiStub.h"
+#include "abi/Overlap.h"
 #include "abi/Primitives.h"
 #include "acc_prof.h"
 #pragma GCC visibility pop

@@ -50,4 +50,16 @@ void notifyTransfer(const Device &D, const abi::Site &Where, Direction Way,
                place(D, Where).c_str(), Name ? Name : "", Bytes);
 }
 
+void notifySwap(const Device &D, const abi::Site &Where) {
+  if (settings().NotifyLaunches)
+    std::fprintf(stderr, "swap %s arrays  %s\n", label(D),
+                 place(D, Where).c_str());
+}
+
+void notifyWait(const Device &D, const char *What) {
+  if (settings().NotifyWaits)
+    std::fprintf(stderr, "wait %s %s  device=%d threadid=%u\n", label(D), What,
+                 D.number(), threadNumber());
+}
+
 } // namespace gangway::runtime

@@ -14,6 +14,10 @@ void notifyLaunch(const Device &D, const abi::Site &Where, const Extent &Grid,
                   const Extent &Block);
 void notifyTransfer(const Device &D, const abi::Site &Where, Direction Way,
                     const char *Name, uint64_t Bytes);
+/// A swap of two arrays stands for the launch of that kernel.
+void notifySwap(const Device &D, const abi::Site &Where);
+/// The host makes up for a wait that it had put off.
+void notifyWait(const Device &D, const char *What);
 
 } // namespace gangway::runtime
 

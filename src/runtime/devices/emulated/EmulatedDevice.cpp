@@ -4,10 +4,12 @@
 #include "runtime/Modules.h"
 #include "runtime/Process.h"
 #include "runtime/Settings.h"
+#include "runtime/devices/Steering.h"
 #include "runtime/devices/emulated/KernelRun.h"
 #include "runtime/events/Events.h"
 #include "runtime/events/Observer.h"
 #include "runtime/managed/ManagedHeap.h"
+#include "runtime/overlap/Switches.h"
 
 #include <cinttypes>
 #include <cstring>
@@ -41,10 +43,15 @@ struct LazyQueue final : Queue {
   }
 
   template <typename Function> void submit(Function Work) {
-    if (IsSync) {
-      Work();
+    if (!IsSync) {
+      postpone(std::move(Work));
       return;
     }
+    runUntil(Submitted);
+    Work();
+  }
+
+  template <typename Function> void postpone(Function Work) {
     if (Pending.size() == MostPending)
       runUntil(Completed + 1);
     Pending.emplace_back(std::move(Work));
@@ -84,6 +91,12 @@ public:
     if (&Q != &Other && Other.isBusy())
       lazy(Q).submit(
           [&Other, Count = Other.Submitted] { lazy(Other).runUntil(Count); });
+  }
+  void mark(Queue &Q, unsigned Index) override { Marks[Index] = Q.Submitted; }
+  void orderAfterMark(Queue &Q, unsigned Index) override {
+    lazy(Q).submit([this, Count = Marks[Index]] {
+      lazy(queue(abi::AsyncSync)).runUntil(Count);
+    });
   }
   bool test(Queue &Q) override {
     if (Observing)
@@ -150,6 +163,15 @@ public:
   }
 
   void launch(Queue &Q, const LaunchRequest &Request, Lock *Held) override;
+  void collect(Queue &Q, const PendingOutputs &Outputs, void *To,
+               Lock *) override {
+    const std::unique_ptr<char[]> Buffer(toPointer<char>(Outputs.Buffer));
+    lazy(Q).runUntil(Outputs.Position);
+    std::memcpy(To, Buffer.get(), Outputs.Bytes);
+  }
+  GridLimits gridLimits() const override { return Limits; }
+  /// Small programs must meet every trick too.
+  uint64_t worthwhile(uint64_t) const override { return 64; }
 
   void startTiming(Queue &Q, const abi::Work &) override {
     lazy(Q).submit([&Q] { lazy(Q).Started = abi::now(); });
@@ -184,6 +206,7 @@ private:
   void run(PendingLaunch &L);
 
   EmulatedMachine Machine;
+  std::array<uint64_t, MostMarks> Marks{};
   std::shared_ptr<const GlobalMap> Globals;
   std::pair<uint64_t, uint64_t> GlobalsVersion;
 };
@@ -245,12 +268,23 @@ void EmulatedDevice::launch(Queue &Q, const LaunchRequest &Request,
                   std::vector<std::max_align_t>(
                       (K.ArgumentBytes / sizeof(std::max_align_t)) + 1),
                   Globals};
+  steer(*this, Q, Request, L.Grid);
   std::memcpy(L.Arguments.data(), Request.Arguments, K.ArgumentBytes);
+  if (Request.Later)
+    L.Shape.Outputs = new char[L.Shape.OutputBytes];
+  const Address Outputs = toAddress(L.Shape.Outputs);
   {
     const WorkSpan Launching(*this, Request, L.Grid, L.Block);
-    lazy(Q).submit([this, L = std::move(L)]() mutable { run(L); });
+    auto Run = [this, L = std::move(L)]() mutable { run(L); };
+    if (Request.Effects && !isWatched())
+      lazy(Q).postpone(std::move(Run));
+    else
+      lazy(Q).submit(std::move(Run));
   }
-  if (Request.Shape.OutputBytes != 0)
+  const uint64_t Bytes = Request.Shape.OutputBytes;
+  if (Request.Later)
+    *Request.Later = {Outputs, Bytes, Q.Submitted};
+  else if (Bytes != 0)
     wait(Q, Held);
 }
 

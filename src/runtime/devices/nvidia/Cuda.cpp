@@ -10,6 +10,7 @@ namespace {
 
 const char *Absence = "NVIDIA's driver finds no GPU";
 std::atomic<const abi::Site *> LastLaunch;
+std::atomic<const abi::Site *const volatile *> LastStarted;
 
 template <typename Pointer>
 void bind(void *Library, const char *Symbol, Pointer &To) {
@@ -37,6 +38,8 @@ int load() {
     return 0;
   }
 #define GANGWAY_CUDA(Name, Symbol, Parameters) bind(Library, #Symbol, Api.Name);
+#define GANGWAY_NEWER_CUDA(Name, Symbol, Parameters)                           \
+  Api.Name = reinterpret_cast<decltype(Api.Name)>(dlsym(Library, #Symbol));
 #include "runtime/devices/nvidia/Cuda.def"
   // Since CUDA 12.8. The first version is slower.
   if (constexpr char Newer[] = "cuEventElapsedTime_v2"; dlsym(Library, Newer))
@@ -108,7 +111,23 @@ unsigned memoryTypeAt(Address A) {
   return Api.PointerGetAttributes(1, &Which, &Answer, A) == Success ? Type : 0;
 }
 
-void noteLaunch(const abi::Site *Where) {
+Result launch(const KernelCall &Call, void *Arguments, size_t Bytes,
+              Stream Queue) {
+  std::array<void *, 5> Extra = {toPointer(LaunchBufferPointer), Arguments,
+                                 toPointer(LaunchBufferSize), &Bytes, nullptr};
+  const auto &[Entry, Grid, Block, Chains] = Call;
+  if (!Chains || !Api.LaunchKernelEx)
+    return Api.LaunchKernel(Entry, Grid[0], Grid[1], Grid[2], Block[0],
+                            Block[1], Block[2], 0, Queue, nullptr,
+                            Extra.data());
+  const LaunchAttribute Early{ProgrammaticSerialization, {1}};
+  const LaunchConfig Config{Grid, Block, 0, Queue, &Early, 1};
+  return Api.LaunchKernelEx(&Config, Entry, nullptr, Extra.data());
+}
+
+void noteLaunch(const abi::Site *Where,
+                const abi::Site *const volatile *Started) {
+  LastStarted.store(Started, std::memory_order_relaxed);
   LastLaunch.store(Where, std::memory_order_relaxed);
 }
 
@@ -121,7 +140,7 @@ void failWith(Result Code, const char *Action, const abi::Site *Where,
   const std::string Cause = Name && Text ? format("%s (%s)", Text, Name)
                                          : format("CUDA error %d", Code);
   if (isKernelFault(Code))
-    fail(LastLaunch,
+    fail(LastStarted ? *LastStarted.load() : LastLaunch.load(),
          "this kernel, or one still running when it was launched, failed on "
          "the GPU: " +
              Cause +

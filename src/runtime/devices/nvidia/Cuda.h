@@ -4,6 +4,7 @@
 
 #include "abi/Abi.h"
 #include "runtime/Address.h"
+#include "runtime/devices/Grid.h"
 
 #include <cstddef>
 
@@ -77,6 +78,22 @@ struct Copy3D {
   size_t Width, Height, Depth;
 };
 
+/// `CUlaunchAttribute`.
+struct LaunchAttribute {
+  int Id;
+  alignas(8) std::array<int, 16> Value;
+};
+constexpr int ProgrammaticSerialization = 6;
+
+/// `CUlaunchConfig`.
+struct LaunchConfig {
+  Extent Grid, Block;
+  unsigned SharedBytes;
+  Stream Queue;
+  const LaunchAttribute *Attributes;
+  unsigned NumAttributes;
+};
+
 struct Driver {
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define GANGWAY_CUDA(Name, Symbol, Parameters) Result(*Name) Parameters;
@@ -96,8 +113,20 @@ int attribute(int Gpu, Attribute Which);
 /// `HostMemory` if pinned, `DeviceMemory`, or 0 if CUDA does not know it.
 unsigned memoryTypeAt(Address A);
 
-/// Names the kernel to blame for a fault, which any later call may report.
-void noteLaunch(const abi::Site *Where);
+struct KernelCall {
+  Function Entry;
+  Extent Grid;
+  Extent Block;
+  /// It may start before the kernel in front of it has ended.
+  bool Chains;
+};
+Result launch(const KernelCall &Call, void *Arguments, size_t Bytes,
+              Stream Queue);
+
+/// Names the kernel to blame for a fault, which any later call may report. If
+/// `Started` is not null, that names the one that has really started.
+void noteLaunch(const abi::Site *Where,
+                const abi::Site *const volatile *Started = nullptr);
 [[noreturn]] void failWith(Result Code, const char *Action,
                            const abi::Site *Where, const char *Log = "");
 

@@ -66,7 +66,8 @@ void Transfers::copyRow(cuda::Stream Stream, Direction Way, Address OnDevice,
 }
 
 bool Transfers::copyBox(cuda::Stream Stream, Direction Way, Address OnDevice,
-                        Address OnHost, const Box &Shape) const {
+                        Address OnHost, const Box &Shape,
+                        unsigned HostType) const {
   const Box HostShape = Shape.onHost();
   const Range Host = Range::at(OnHost, HostShape.span());
   if (Shape.RowPitch > MaxPitch || endOfPiece(Host) != Host.End)
@@ -74,8 +75,9 @@ bool Transfers::copyBox(cuda::Stream Stream, Direction Way, Address OnDevice,
   const auto HeightOf = [](const Box &B) {
     return B.Planes > 1 ? B.PlanePitch / B.RowPitch : B.Rows;
   };
-  const cuda::Copy3D::Side HostSide{.MemoryType = cuda::HostMemory,
+  const cuda::Copy3D::Side HostSide{.MemoryType = HostType,
                                     .Host = toPointer(OnHost),
+                                    .Device = OnHost,
                                     .Pitch = HostShape.RowPitch,
                                     .Height = HeightOf(HostShape)};
   const cuda::Copy3D::Side DeviceSide{.MemoryType = cuda::DeviceMemory,
@@ -120,22 +122,17 @@ bool Transfers::copyPacked(cuda::Stream Stream, Direction Way, Address OnDevice,
       Rows * Shape.Width > MostPackedBytes || cuda::memoryTypeAt(OnHost) != 0)
     return false;
   const PackedBuffer &B = nextPackedBuffer(Rows * Shape.Width);
-  const auto AgainstPacked = [](Box Strided) {
-    Strided.HostRowPitch = Strided.Width;
-    Strided.HostPlanePitch = Strided.Width * Strided.Rows;
-    return Strided;
-  };
   // To `copyRows`, the program's strided memory is the device.
   if (Way == Direction::Upload)
     copyRows(Direction::Download, OnHost, B.Memory.Begin,
-             AgainstPacked(Shape.onHost()));
-  if (!copyBox(Stream, Way, OnDevice, B.Memory.Begin, AgainstPacked(Shape)))
+             Shape.onHost().againstPacked());
+  if (!copyBox(Stream, Way, OnDevice, B.Memory.Begin, Shape.againstPacked()))
     return false;
   check(Api.EventRecord(B.LastUse, Stream), actionOf(Way));
   if (Way == Direction::Download) {
     check(Api.EventSynchronize(B.LastUse), actionOf(Way));
     copyRows(Direction::Upload, OnHost, B.Memory.Begin,
-             AgainstPacked(Shape.onHost()));
+             Shape.onHost().againstPacked());
   }
   return true;
 }

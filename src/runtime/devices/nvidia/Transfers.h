@@ -17,6 +17,10 @@ public:
 
   void copy(cuda::Stream Stream, Direction Way, Address OnDevice,
             Address OnHost, const Box &Shape);
+  /// In one transfer, or false. `HostType` may put the host's side on the GPU.
+  bool copyBox(cuda::Stream Stream, Direction Way, Address OnDevice,
+               Address OnHost, const Box &Shape,
+               unsigned HostType = cuda::HostMemory) const;
   /// As `Device::write`, for up to `MostWritten` bytes.
   void write(cuda::Stream Stream, Address To, const void *From, uint64_t Bytes);
 
@@ -35,8 +39,6 @@ private:
   Address endOfPiece(Range Host) const;
   void copyRow(cuda::Stream Stream, Direction Way, Address OnDevice,
                Range Host);
-  bool copyBox(cuda::Stream Stream, Direction Way, Address OnDevice,
-               Address OnHost, const Box &Shape) const;
   bool copyPacked(cuda::Stream Stream, Direction Way, Address OnDevice,
                   Address OnHost, const Box &Shape);
   PackedBuffer &nextPackedBuffer(uint64_t Bytes);

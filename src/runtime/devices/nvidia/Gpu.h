@@ -1,0 +1,143 @@
+/// The `nvidia` device, for the files that implement it.
+#ifndef GANGWAY_RUNTIME_DEVICES_NVIDIA_GPU_H
+#define GANGWAY_RUNTIME_DEVICES_NVIDIA_GPU_H
+
+#include "runtime/devices/nvidia/MemoryPool.h"
+#include "runtime/devices/nvidia/Programs.h"
+#include "runtime/devices/nvidia/Stopwatch.h"
+#include "runtime/devices/nvidia/Transfers.h"
+
+#include <bitset>
+#include <deque>
+
+namespace gangway::runtime {
+
+/// An unlikely word, which stands where a kernel will write an output.
+constexpr uint32_t NotWritten = 0xfff5a3c7;
+
+struct StreamQueue final : Queue {
+  cuda::Stream Stream = nullptr;
+  /// For other queues to wait on.
+  cuda::Event Marker = nullptr;
+  Range Scratch;
+  /// Blocks to free, each after that count of operations.
+  std::deque<std::pair<uint64_t, Address>> Releases;
+  Stopwatch::Laps Laps;
+  /// The count of operations with its last kernel, and with the last that
+  /// signals its end.
+  uint64_t LastKernel = 0;
+  uint64_t LastSignal = 0;
+};
+
+inline StreamQueue &streamOf(Queue &Q) { return static_cast<StreamQueue &>(Q); }
+
+/// What the synchronous queue's kernels write to the host's memory.
+struct Progress {
+  alignas(64) const abi::Site *volatile Started;
+  alignas(64) volatile uint64_t Finished;
+};
+
+class Gpu final : public Device {
+public:
+  // NvidiaDevice.cpp
+  Gpu(int Number, int Handle, cuda::Context Context);
+  void forget(const abi::Module &M) override;
+  void prepareForExit() override;
+  void startTiming(Queue &Q, const abi::Work &W) override;
+  void stopTiming(Queue &Q, const abi::Work &) override;
+  void describeHandles(const Queue &Q, acc_api_info &To) const override;
+
+  // NvidiaQueues.cpp
+  void wait(Queue &Q, Lock *Held) override;
+  void awaitKernels(Queue &Q, Lock *Held) override;
+  void collect(Queue &Q, const PendingOutputs &Outputs, void *To,
+               Lock *Held) override;
+  void orderAfter(Queue &Q, Queue &Other) override;
+  void mark(Queue &Q, unsigned Index) override;
+  void orderAfterMark(Queue &Q, unsigned Index) override;
+  bool poll(Queue &Q) override;
+  void *nativeHandle(Queue &Q) override;
+  bool adoptHandle(Queue &Q, void *Stream) override;
+  void followLibraries(Queue &Q) override;
+
+  // NvidiaMemory.cpp
+  Address allocate(uint64_t Bytes, uint64_t Offset) override;
+  Address allocateHostVisible(uint64_t Bytes) override;
+  void release(Queue &Q, Address Allocation) override;
+  bool isDeviceAddress(Address A) override;
+  uint64_t freeMemory() override;
+  void trim() override;
+  void copy(Queue &Q, Direction Way, Address OnDevice, Address OnHost,
+            const Box &Shape) override;
+  void write(Queue &Q, Address To, const void *From, uint64_t Bytes) override;
+  void copyWithin(Queue &Q, Address To, Address From, uint64_t Bytes) override;
+  void copyBoxWithin(Queue &Q, Direction Way, Address OnDevice, Address Other,
+                     const Box &Shape) override;
+  void zero(Queue &Q, Address To, uint64_t Bytes) override;
+  void pin(Range Host) override;
+  void unpin(Range Host) override;
+  void prefetch(Queue &Q, Range Managed) override;
+
+  // NvidiaLaunches.cpp
+  void launch(Queue &Q, const LaunchRequest &Request, Lock *Held) override;
+  GridLimits gridLimits() const override { return Limits; }
+
+private:
+  // NvidiaDevice.cpp
+  void activate() override;
+  void reportTimes();
+
+  // NvidiaQueues.cpp
+  std::unique_ptr<Queue> createQueue(bool IsSync) override;
+  /// Counts an operation that is about to go to the stream.
+  cuda::Stream submit(Queue &Q);
+  void complete(Queue &Q, uint64_t Count);
+  template <typename Test>
+  bool watch(Queue &Q, uint64_t Position, Lock *Held, Test HasEnded);
+
+  // NvidiaMemory.cpp
+  static Address obtainDeviceMemory(uint64_t Bytes);
+  static Address obtainMappedMemory(uint64_t Bytes);
+  static void returnDeviceMemory(Address Chunk);
+  static void returnMappedMemory(Address Chunk);
+  void releaseBlock(Queue &Q, Address Block);
+  Address obtain(uint64_t Bytes);
+  uint64_t scratchAllowance(const Queue &Q) const;
+  Address scratchFor(Queue &Q, uint64_t Bytes);
+
+  // NvidiaLaunches.cpp
+  void fillSlots(Queue &Q, Programs::Program &P,
+                 const GlobalAddresses &Globals);
+  PendingOutputs prepareOutputs(const LaunchRequest &Request);
+  void askForProgress(Queue &Q, const LaunchRequest &Request,
+                      const Extent &Grid, abi::Steering &To);
+
+  int Handle;
+  cuda::Context Context;
+  Stopwatch Timer;
+  bool CanPrefetch;
+  uint64_t Capacity;
+  GridLimits Limits;
+  Programs Code;
+  std::unique_ptr<Transfers> Bus;
+  MemoryPool Memory{obtainDeviceMemory, returnDeviceMemory};
+  MemoryPool Slots{obtainMappedMemory, returnMappedMemory};
+  /// The bytes that were asked for, by block, and their sum.
+  std::unordered_map<Address, uint64_t> Requests;
+  uint64_t Mapped = 0;
+  uint64_t PeakMapped = 0;
+  std::array<cuda::Event, MostMarks> Marks{};
+
+  /// Null until a kernel needs it.
+  Progress *Reported = nullptr;
+  /// A signal costs time, so it is asked for only where the host waited the
+  /// last time. A place in the program is a hash of its last two kernels.
+  static constexpr size_t Places = 1021;
+  std::bitset<Places> WasNotAwaited;
+  size_t LastPlace = 0;
+  const abi::Kernel *LastKernel = nullptr;
+};
+
+} // namespace gangway::runtime
+
+#endif

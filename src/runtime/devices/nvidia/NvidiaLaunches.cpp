@@ -1,0 +1,118 @@
+/// Starts kernels on a GPU.
+#include "runtime/devices/Steering.h"
+#include "runtime/devices/nvidia/Gpu.h"
+#include "runtime/events/Events.h"
+#include "runtime/overlap/Switches.h"
+
+#include <span>
+#include <utility>
+
+namespace gangway::runtime {
+namespace {
+
+/// Each gang of a kernel that signals counts itself at one address.
+constexpr uint64_t MostSignallingGangs = 4096;
+
+} // namespace
+
+void Gpu::fillSlots(Queue &Q, Programs::Program &P,
+                    const GlobalAddresses &Globals) {
+  if (std::exchange(P.SlotsVersion, Globals.version()) == Globals.version())
+    return;
+  bool HasChanged = false;
+  for (Programs::Slot &S : P.Slots) {
+    const Address Value = Globals.addressOf(*S.Global);
+    if (Value == S.Value)
+      continue;
+    // Kernels in other queues may still read the old value.
+    if (!std::exchange(HasChanged, true))
+      orderAfterAll(Q);
+    S.Value = Value;
+    write(Q, S.OnDevice, &Value, sizeof Value);
+  }
+  // Later ones must read the new value.
+  if (HasChanged)
+    wait(Q, nullptr);
+}
+
+PendingOutputs Gpu::prepareOutputs(const LaunchRequest &Request) {
+  const uint64_t Bytes = Request.Shape.OutputBytes;
+  if (Bytes == 0)
+    return {};
+  const Address Buffer = allocateHostVisible(Bytes);
+  for (volatile uint32_t &Word : std::span(toPointer<volatile uint32_t>(Buffer),
+                                           Bytes / sizeof(uint32_t)))
+    Word = NotWritten;
+  return {Buffer, Bytes, 0,
+          (Request.Kernel.Flags & abi::OnlyGivesOutputs) ||
+              (Request.has(abi::EndsWithOutputs) && uses(Overlap::Signals))};
+}
+
+/// Has a synchronous kernel say that it has started, so that a fault is blamed
+/// on it, and that it has ended, if the host is likely to wait for that.
+void Gpu::askForProgress(Queue &Q, const LaunchRequest &Request,
+                         const Extent &Grid, abi::Steering &To) {
+  if (!Reported)
+    Reported =
+        new (toPointer(allocateHostVisible(sizeof(Progress)))) Progress{};
+  const abi::Site *Where = &Request.Kernel.Where;
+  if (Q.Seen >= streamOf(Q).LastKernel) {
+    Reported->Started = Where;
+  } else {
+    To.Started = toPointer<const void *>(toAddress(Reported) +
+                                         offsetof(Progress, Started));
+    To.Name = Where;
+  }
+
+  const Address Before = toAddress(std::exchange(LastKernel, &Request.Kernel));
+  LastPlace = (toAddress(LastKernel) + (3 * Before)) % Places;
+  const bool IsAwaited = !WasNotAwaited[LastPlace];
+  WasNotAwaited[LastPlace] = true;
+  if (IsAwaited && Request.has(abi::Signals | abi::Contained) &&
+      Request.NumGangs == 0 && volume(Grid) <= MostSignallingGangs &&
+      !Request.From.TouchesHost && uses(Overlap::Signals)) {
+    To.Finished =
+        toPointer<uint64_t>(toAddress(Reported) + offsetof(Progress, Finished));
+    To.Ticket = streamOf(Q).LastSignal = Q.Submitted + 1;
+  }
+}
+
+void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
+  const abi::Kernel &K = Request.Kernel;
+  const abi::Launch &L = Request.Shape;
+  const Programs::Entry Entry = Code.find(K);
+  fillSlots(Q, *Entry.Owner, *Request.Globals);
+
+  Limits.ScratchBytes = L.GpuScratchPerGang ? scratchAllowance(Q) : 0;
+  const Extent Block = blockOf(L, K.Where);
+  Extent Grid = fitGrid(L, Limits, K.Where);
+  const Address Scratch =
+      scratchFor(Q, scratchBytes(volume(Grid), L.GpuScratchPerGang));
+  if (!Scratch)
+    failForScratch(K.Where, volume(Grid), L.GpuScratchPerGang);
+  PendingOutputs Outputs = prepareOutputs(Request);
+  *static_cast<abi::ArgumentHeader *>(Request.Arguments) = {
+      toPointer(Scratch), toPointer(Outputs.Buffer)};
+  abi::Steering *Steering = steer(*this, Q, Request, Grid);
+  const bool Reports = Steering && Request.From.IsSync;
+  if (Reports)
+    askForProgress(Q, Request, Grid, *Steering);
+
+  StreamQueue &Ours = streamOf(Q);
+  const bool Chains = Request.has(abi::Chains) && uses(Overlap::Chains) &&
+                      Q.isBusy() && Ours.LastKernel == Q.Submitted;
+  {
+    const WorkSpan Launching(*this, Request, Grid, Block, Entry.Registers);
+    cuda::check(cuda::launch({Entry.Handle, Grid, Block, Chains},
+                             Request.Arguments, K.ArgumentBytes, submit(Q)),
+                "launch the kernel", &K.Where);
+    Outputs.Position = Ours.LastKernel = Q.Submitted;
+    cuda::noteLaunch(&K.Where, Reports ? &Reported->Started : nullptr);
+  }
+  if (Request.Later)
+    *Request.Later = Outputs;
+  else if (Outputs.Buffer)
+    collect(Q, Outputs, L.Outputs, Held);
+}
+
+} // namespace gangway::runtime

@@ -1,0 +1,157 @@
+/// A GPU's streams, and the ways to wait for them.
+#include "runtime/devices/nvidia/Gpu.h"
+
+#include <chrono>
+#include <cstring>
+#include <span>
+
+namespace gangway::runtime {
+
+using cuda::Api;
+using cuda::check;
+using cuda::checkCleanUp;
+
+std::unique_ptr<Queue> Gpu::createQueue(bool) {
+  auto Q = std::make_unique<StreamQueue>();
+  check(Api.StreamCreate(&Q->Stream, cuda::StreamBlocking), "create a stream");
+  check(Api.EventCreate(&Q->Marker, cuda::EventDisableTiming),
+        "create an event");
+  return Q;
+}
+
+void Gpu::complete(Queue &Q, uint64_t Count) {
+  Q.markCompleted(Count);
+  auto &Releases = streamOf(Q).Releases;
+  for (; !Releases.empty() && Releases.front().first <= Count;
+       Releases.pop_front()) {
+    const Address Block = Releases.front().second;
+    (Slots.holds(Block) ? Slots : Memory).give(Block);
+  }
+}
+
+void Gpu::wait(Queue &Q, Lock *Held) {
+  if (!Q.isBusy())
+    return;
+  const uint64_t Count = Q.Submitted;
+  if (Held)
+    Held->unlock();
+  // The driver spins, unless the process has more contexts than cores.
+  checkCleanUp(Api.StreamSynchronize(streamOf(Q).Stream), "wait for the GPU");
+  if (Held)
+    Held->lock();
+  complete(Q, Count);
+  Timer.report(streamOf(Q).Laps);
+}
+
+cuda::Stream Gpu::submit(Queue &Q) {
+  ++Q.Submitted;
+  return streamOf(Q).Stream;
+}
+
+/// What a kernel writes to the host's memory arrives sooner than the driver's
+/// word that it has ended. False if it did not come, as after a fault.
+template <typename Test>
+bool Gpu::watch(Queue &Q, uint64_t Position, Lock *Held, Test HasEnded) {
+  // Beyond this, the gain is lost in the kernel's own time.
+  constexpr std::chrono::microseconds Longest(2000);
+  constexpr unsigned LooksBetweenClocks = 64;
+  if (!streamOf(Q).Laps.Pending.empty() || Q.IsExposed)
+    return false;
+  if (!HasEnded()) {
+    if (Held)
+      Held->unlock();
+    const auto End = std::chrono::steady_clock::now() + Longest;
+    for (unsigned Looks = 1; !HasEnded(); ++Looks)
+      if (Looks % LooksBetweenClocks == 0 &&
+          std::chrono::steady_clock::now() > End)
+        break;
+    if (Held)
+      Held->lock();
+    if (!HasEnded())
+      return false;
+  }
+  complete(Q, Position - 1);
+  Q.Seen = std::max(Q.Seen, Position);
+  return true;
+}
+
+void Gpu::awaitKernels(Queue &Q, Lock *Held) {
+  const uint64_t Position = Q.Submitted;
+  if (Q.Seen == Position && !Q.IsExposed)
+    return;
+  if (streamOf(Q).LastKernel == Position)
+    WasNotAwaited[LastPlace] = false;
+  if (streamOf(Q).LastSignal != Position || Position == 0 ||
+      !watch(Q, Position, Held, [&] { return Reported->Finished >= Position; }))
+    wait(Q, Held);
+}
+
+void Gpu::collect(Queue &Q, const PendingOutputs &Outputs, void *To,
+                  Lock *Held) {
+  const std::span Words(toPointer<volatile uint32_t>(Outputs.Buffer),
+                        Outputs.Bytes / sizeof(uint32_t));
+  const auto HaveArrived = [&] {
+    return std::ranges::none_of(
+        Words, [](volatile uint32_t &Word) { return Word == NotWritten; });
+  };
+  if (Q.Completed < Outputs.Position &&
+      !(Outputs.EndKernel && watch(Q, Outputs.Position, Held, HaveArrived)))
+    wait(Q, Held);
+  std::memcpy(To, toPointer(Outputs.Buffer), Outputs.Bytes);
+  // Other lanes may still be writing the same values.
+  releaseBlock(Q, Outputs.Buffer);
+}
+
+bool Gpu::poll(Queue &Q) {
+  if (Q.Seen == Q.Submitted && !Q.IsExposed)
+    wait(Q, nullptr);
+  if (!Q.isBusy())
+    return true;
+  const cuda::Result Status = Api.StreamQuery(streamOf(Q).Stream);
+  if (Status == cuda::NotReady)
+    return false;
+  checkCleanUp(Status, "test a queue");
+  complete(Q, Q.Submitted);
+  return true;
+}
+
+void Gpu::orderAfter(Queue &Q, Queue &Other) {
+  if (&Q == &Other || !Other.isBusy())
+    return;
+  // A wait takes the event as it is now, so it may be recorded again.
+  const StreamQueue &First = streamOf(Other);
+  checkCleanUp(Api.EventRecord(First.Marker, First.Stream), "order queues");
+  checkCleanUp(Api.StreamWaitEvent(submit(Q), First.Marker, 0), "order queues");
+}
+
+void Gpu::mark(Queue &Q, unsigned Index) {
+  if (!Marks[Index])
+    check(Api.EventCreate(&Marks[Index], cuda::EventDisableTiming),
+          "create an event");
+  check(Api.EventRecord(Marks[Index], submit(Q)), "order queues");
+}
+
+void Gpu::orderAfterMark(Queue &Q, unsigned Index) {
+  check(Api.StreamWaitEvent(submit(Q), Marks[Index], 0), "order queues");
+}
+
+void *Gpu::nativeHandle(Queue &Q) {
+  Q.IsExposed = true;
+  return streamOf(Q).Stream;
+}
+
+bool Gpu::adoptHandle(Queue &Q, void *Stream) {
+  wait(Q, nullptr);
+  streamOf(Q).Stream = static_cast<cuda::Stream>(Stream);
+  Q.IsExposed = true;
+  return true;
+}
+
+void Gpu::followLibraries(Queue &Q) {
+  const StreamQueue &Ours = streamOf(Q);
+  checkCleanUp(Api.EventRecord(Ours.Marker, cuda::DefaultStream),
+               "order queues");
+  checkCleanUp(Api.StreamWaitEvent(submit(Q), Ours.Marker, 0), "order queues");
+}
+
+} // namespace gangway::runtime

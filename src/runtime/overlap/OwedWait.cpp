@@ -1,0 +1,111 @@
+#include "runtime/overlap/OwedWait.h"
+
+#include "runtime/Process.h"
+#include "runtime/events/Notify.h"
+#include "runtime/overlap/Switches.h"
+
+#include <cstring>
+#include <utility>
+
+namespace gangway::runtime {
+namespace {
+
+constexpr size_t MostOwedLaunches = 8;
+constexpr size_t MostOwedSends = 32;
+constexpr int64_t MostOwedBytes = 256;
+
+struct OwedOutputs {
+  PendingOutputs Source;
+  size_t NumSends = 0;
+};
+
+/// All of it is in the synchronous queue of one device.
+struct Debt {
+  Context *On = nullptr;
+  /// The program may pass the data to code that is not ordered with the queue.
+  bool HasEscaped = false;
+  size_t NumLaunches = 0;
+  size_t NumSends = 0;
+  std::array<OwedOutputs, MostOwedLaunches> Launches{};
+  std::array<Region::Send, MostOwedSends> Sends{};
+};
+
+constinit thread_local Debt Owed;
+
+void deliver(Device &Dev, Lock &Held) {
+  const Region::Send *Next = Owed.Sends.data();
+  for (const OwedOutputs &Launch :
+       std::span(Owed.Launches.data(), std::exchange(Owed.NumLaunches, 0))) {
+    std::array<char, MostOwedBytes> Bytes;
+    notifyWait(Dev, "result");
+    Dev.collect(Dev.queue(abi::AsyncSync), Launch.Source, Bytes.data(), &Held);
+    for (size_t N = 0; N < Launch.NumSends; ++N, ++Next)
+      std::memcpy(toPointer(Next->To.Begin), &Bytes[Next->Offset],
+                  Next->To.size());
+  }
+  Owed.NumSends = 0;
+}
+
+} // namespace
+
+bool mayOweWait(const Region &R) {
+  return R.IsSync && !R.TouchesHost && R.isStructured() && R.Where.File &&
+         !R.Owner->Dev.sharesMemory() && !isWatched() &&
+         std::ranges::none_of(
+             R.Holds, [&](const Region::Hold &H) { return R.willDownload(H); });
+}
+
+void oweWait(const Region &R) {
+  Owed.On = R.Owner;
+  Owed.HasEscaped |= std::ranges::any_of(
+      R.Holds, [](const Region::Hold &H) { return H.HasEscaped; });
+}
+
+PendingOutputs *oweOutputs(Region &R, const abi::Launch &L,
+                           const abi::Effects *Known) {
+  const auto IsPlainLocal = [&](const Region::Send &S) {
+    return isOnThisStack(S.To.Begin) && !R.Owner->Data.overlapsPresent(S.To);
+  };
+  if (R.Sends.empty() || !R.IsSync || !Known || R.Owner->Dev.sharesMemory() ||
+      !uses(Overlap::LateResults) || L.OutputBytes > MostOwedBytes ||
+      Owed.NumLaunches == MostOwedLaunches ||
+      Owed.NumSends + R.Sends.size() > MostOwedSends ||
+      !std::ranges::all_of(R.Sends, IsPlainLocal))
+    return nullptr;
+  Owed.On = R.Owner;
+  for (const Region::Send &S : R.Sends)
+    Owed.Sends[Owed.NumSends++] = S;
+  OwedOutputs &Launch = Owed.Launches[Owed.NumLaunches++];
+  Launch.NumSends = R.Sends.size();
+  R.Sends.clear();
+  return &Launch.Source;
+}
+
+void deliverOutputs() {
+  if (Owed.NumLaunches == 0)
+    return;
+  Lock Held = Owed.On->Dev.lock();
+  deliver(Owed.On->Dev, Held);
+}
+
+void settle() {
+  if (!Owed.On)
+    return;
+  Device &Dev = std::exchange(Owed.On, nullptr)->Dev;
+  Lock Held = Dev.lock();
+  deliver(Dev, Held);
+  Queue &Q = Dev.queue(abi::AsyncSync);
+  if (Q.Seen != Q.Submitted)
+    notifyWait(Dev, "kernels");
+  if (std::exchange(Owed.HasEscaped, false))
+    Dev.wait(Q, &Held);
+  else
+    Dev.awaitKernels(Q, &Held);
+}
+
+void settleBefore(const Context &C, int64_t Async) {
+  if (Owed.On != &C || Async != abi::AsyncSync)
+    settle();
+}
+
+} // namespace gangway::runtime

@@ -1,0 +1,29 @@
+/// The wait that a thread has put off, and the outputs that it has yet to put
+/// in their variables.
+#ifndef GANGWAY_RUNTIME_OVERLAP_OWEDWAIT_H
+#define GANGWAY_RUNTIME_OVERLAP_OWEDWAIT_H
+
+#include "runtime/Context.h"
+
+namespace gangway::runtime {
+
+/// Whether the host can tell only by a clock that the region's work is done.
+bool mayOweWait(const Region &R);
+/// Leaves the region's wait for `settle`.
+void oweWait(const Region &R);
+
+/// Where a launch notes the outputs that the region has sent to variables, so
+/// that `deliverOutputs` fetches them. Null if they are needed at once.
+PendingOutputs *oweOutputs(Region &R, const abi::Launch &L,
+                           const abi::Effects *Known);
+
+// The caller of these holds no device's lock.
+
+void deliverOutputs();
+void settle();
+/// Settles, unless the owed work is earlier in the same queue.
+void settleBefore(const Context &C, int64_t Async);
+
+} // namespace gangway::runtime
+
+#endif
