@@ -3,7 +3,7 @@ project(Gangway VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/Gangway.cmake)
 
-foreach(folder region frontend/clang frontend/flang analysis prepare plan
+foreach(folder tuning region frontend/clang frontend/flang analysis prepare plan
                codegen codegen/nvptx sanitize pipeline link runtime checker
                tools)
   add_subdirectory(src/${folder})

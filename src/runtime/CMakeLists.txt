@@ -59,6 +59,8 @@ add_library(
   events/Tools.cpp
   managed/ManagedHeap.cpp
   managed/Slabs.cpp
+  tune/SavedData.cpp
+  tune/Tuning.cpp
   overlap/CopySwaps.cpp
   overlap/OwedWait.cpp
   overlap/SlicedKernels.cpp

@@ -6,6 +6,7 @@
 #include "runtime/events/Observer.h"
 #include "runtime/overlap/OwedWait.h"
 #include "runtime/overlap/Switches.h"
+#include "runtime/tune/Tuning.h"
 
 namespace gangway::runtime {
 namespace {
@@ -144,6 +145,8 @@ void launchKernel(Region &R, const abi::Kernel &K, const abi::Launch &L,
   const GlobalAddresses *Globals = Data.prepareLaunch(R, K);
   Data.launch(R, {R, K, L, Arguments, Globals, Known, oweOutputs(R, L, Known)},
               &Held);
+  if (endsTrial(L))
+    return;
   for (const Region::Send &S : R.Sends)
     Data.write(R, S.To.Begin, toPointer(toAddress(L.Outputs) + S.Offset),
                S.To.size());

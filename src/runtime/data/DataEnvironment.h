@@ -31,6 +31,8 @@ public:
   /// range is present.
   virtual Address deviceAddress(Range Host) = 0;
   virtual Address hostAddress(Address OnDevice) = 0;
+  /// The mapping or managed block around a device address. Empty if none.
+  virtual Range extentOnDevice(Address /*Inside*/) { return {}; }
   virtual bool isPresent(Range Host) = 0;
   /// Whether a copy of any of it is on a device with its own memory.
   virtual bool overlapsPresent(Range /*Host*/) { return false; }

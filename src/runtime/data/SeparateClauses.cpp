@@ -263,6 +263,8 @@ bool SeparateData::useManaged(Region &R, abi::Item &I) {
   if (!isInPlace(Inside))
     return false;
   Managed.use(R, I, Inside, Section);
+  if (I.Flags & abi::Written)
+    R.Written.push_back(Inside);
   R.TouchesHost = true;
   const bool SetsPointer = R.Where.Kind != Construct::ExitData &&
                            R.Where.Kind != Construct::HostData &&

@@ -263,6 +263,13 @@ Address SeparateData::hostAddress(Address OnDevice) {
   return M ? M->toHost(OnDevice) : 0;
 }
 
+Range SeparateData::extentOnDevice(Address Inside) {
+  if (const Mapping *M = Table.findOnDevice(Inside))
+    return Range::at(M->OnDevice, M->Host.size());
+  const ManagedBlock *Block = findManaged(Inside);
+  return Block ? Block->Bytes : Range();
+}
+
 bool SeparateData::isPresent(Range Host) {
   return isInPlace(Host.Begin) || Table.findContaining(Host) != nullptr;
 }

@@ -27,6 +27,7 @@ public:
   void launch(Region &R, const LaunchRequest &Request, Lock *Held) override;
   Address deviceAddress(Range Host) override;
   Address hostAddress(Address OnDevice) override;
+  Range extentOnDevice(Address Inside) override;
   bool isPresent(Range Host) override;
   bool overlapsPresent(Range Host) override {
     return Table.findOverlap(Host) != nullptr;

@@ -45,6 +45,13 @@ Lock Device::lock() {
   if (sharesMemory())
     return {};
   Lock Held(Mutex);
+  while (Reserver != std::thread::id() &&
+         Reserver != std::this_thread::get_id()) {
+    Held.unlock();
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    stopIfFailed();
+    Held.lock();
+  }
   activate();
   return Held;
 }

@@ -12,6 +12,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace gangway::runtime {
@@ -173,6 +174,10 @@ public:
 
   /// A device that shares the host's memory needs no lock, and takes none.
   Lock lock();
+  /// While a thread has reserved the device, others wait in `lock`.
+  void reserve(bool IsReserved) {
+    Reserver = IsReserved ? std::this_thread::get_id() : std::thread::id();
+  }
 
   /// `Id` is not negative, or `AsyncSync`, or `AsyncNoValue` for the first
   /// default queue. Distant numbers may share a queue.
@@ -275,6 +280,7 @@ private:
   acc_device_t Type;
   int Number;
   std::mutex Mutex;
+  std::thread::id Reserver;
   std::array<std::unique_ptr<Queue>, NumberedQueues + 2> Slots;
   std::unique_ptr<Queue> Side;
   std::vector<Queue *> Queues;

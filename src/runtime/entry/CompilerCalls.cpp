@@ -6,6 +6,7 @@
 #include "runtime/Selection.h"
 #include "runtime/entry/Entries.h"
 #include "runtime/overlap/OwedWait.h"
+#include "runtime/tune/Tuning.h"
 
 #include <cstring>
 
@@ -156,6 +157,13 @@ void __gw_end_early(abi::Region *R) {
 void __gw_deliver() { deliverOutputs(); }
 
 void __gw_settle() { settle(); }
+
+const abi::Choice *__gw_choose(abi::Region *R, const abi::Tunable *T,
+                               int64_t Iterations, int32_t IsContained) {
+  return chooseSchedule(*R, *T, Iterations, IsContained != 0);
+}
+
+const abi::Choice *__gw_choose_again() { return chooseAgain(); }
 
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 

@@ -5,6 +5,7 @@
 #include "abi/Abi.h"
 #include "abi/MpiStub.h"
 #include "abi/Overlap.h"
+#include "abi/Tune.h"
 #include "acc_prof.h"
 
 namespace gangway::runtime::entry {

@@ -26,6 +26,7 @@ Commands:
   libs     Print the flags with which another compiler links a program
   profile  Run a program, and show where its time goes
   report   Show a kept profile again, or compare two
+  tune     Run a program, and find the fastest schedules for its kernels
   with     Run a build in which nvc, nvc++ and nvfortran mean Gangway
 
 Options:
@@ -75,6 +76,8 @@ int main(int Count, char **Values) {
     return becomeTool("gangway-profile", Values);
   if (!Arguments.empty() && Arguments[0] == "check")
     return becomeTool("gangway-check", Values);
+  if (!Arguments.empty() && Arguments[0] == "tune")
+    return becomeTool("gangway-tune", Values);
   const auto Has = [&](std::string_view Option) {
     return std::ranges::count(Arguments, Option) != 0;
   };
