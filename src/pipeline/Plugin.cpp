@@ -29,10 +29,14 @@ cl::list<std::string> Disabled("gangway-no", cl::Hidden);
 cl::opt<bool> Managed("gangway-managed", cl::Hidden);
 
 struct DirectivesPass : PassInfoMixin<DirectivesPass> {
-  static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
+  explicit DirectivesPass(bool Optimizes) : Optimizes(Optimizes) {}
+  bool Optimizes;
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) const {
     refuseOpenMpTarget(M);
-    const Options Opts{Targets,     Report, Capabilities, FastMath, LineInfo,
-                       MathLibrary, Ptxas,  PrintStages,  Sanitize, Disabled};
+    const Options Opts{Targets,  Report,      Capabilities, FastMath,
+                       LineInfo, MathLibrary, Ptxas,        PrintStages,
+                       Sanitize, Disabled,    Optimizes};
     if (Sanitize) {
       instrumentHost(M, [&] { compileDirectives(M, Opts); });
       return PreservedAnalyses::none();
@@ -66,8 +70,8 @@ void registerPasses(PassBuilder &Builder) {
           Passes.addPass(PruneChecksPass());
       });
   Builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(DirectivesPass());
+      [](ModulePassManager &Passes, OptimizationLevel Level) {
+        Passes.addPass(DirectivesPass(Level != OptimizationLevel::O0));
       });
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {

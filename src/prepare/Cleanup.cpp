@@ -7,8 +7,10 @@
 #include "llvm/Transforms/Scalar/LowerExpectIntrinsic.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/LCSSA.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LowerSwitch.h"
 
 using namespace llvm;
 
@@ -40,6 +42,11 @@ void cleanUp(Function &F) {
       SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(true), SimplifyCFGPass(),
       SROAPass(SROAOptions::ModifyCFG), InstSimplifyPass(), EarlyCSEPass(true),
       SimplifyCFGPass(), LoopSimplifyPass());
+  removeDeadCode(F);
+}
+
+void closeLoops(Function &F) {
+  run(F, LowerSwitchPass(), LoopSimplifyPass(), LCSSAPass());
   removeDeadCode(F);
 }
 

@@ -31,6 +31,8 @@ struct Options {
   bool Sanitize = false;
   /// `-gangway-no=NAME`, repeated: the names of `-fno-acc-NAME`.
   std::vector<std::string> Disabled;
+  /// Not an option of ours: whether the level is above `-O0`.
+  bool Optimizes = false;
 
   /// Takes a name from `Transformations.def`.
   [[nodiscard]] bool allows(std::string_view Transformation) const;

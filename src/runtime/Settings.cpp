@@ -118,6 +118,8 @@ Settings readSettings() {
   S.BindsThreads = readIfGiven("GANGWAY_BIND_THREADS", 1);
   S.CacheBytes = readSize("GANGWAY_CACHE_SIZE");
   S.HeapBytes = readSize("NV_ACC_CUDA_HEAPSIZE");
+  S.StackBytes = readSize("NV_ACC_CUDA_STACKSIZE");
+  S.PrintBytes = readSize("NV_ACC_CUDA_PRINTFIFOSIZE");
   const uint64_t Notify = readNumber("NV_ACC_NOTIFY", 0, INT_MAX);
   S.NotifyLaunches = (Notify & 1) != 0;
   S.NotifyTransfers = (Notify & 2) != 0;

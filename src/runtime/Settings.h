@@ -31,6 +31,8 @@ struct Settings {
   std::optional<int> BindsThreads;
   uint64_t CacheBytes = 0;
   uint64_t HeapBytes = 0;
+  uint64_t StackBytes = 0;
+  uint64_t PrintBytes = 0;
   bool NotifyLaunches = false;
   bool NotifyTransfers = false;
   bool NotifyWaits = false;

@@ -1,6 +1,7 @@
 #include "codegen/host/ExportRoutine.h"
 
 #include "codegen/cpu/CpuLowering.h"
+#include "codegen/cpu/VectorRoutines.h"
 #include "codegen/gpu/GpuLowering.h"
 #include "codegen/kernel/Finish.h"
 #include "codegen/kernel/RoutineNames.h"
@@ -45,10 +46,13 @@ Function *exportRoutine(const Region &R, Function &Routine, Function &Code,
 
   const bool HasGangs = (R.Allowed & GangLevel) != 0;
   if (HasGangs) {
-    Function &Cpu = *CpuLowering(Bands).lowerRoutine(Code, true);
+    Function &Cpu = *CpuLowering(Bands, R, nullptr).lowerRoutine(Code, true);
     CpuLowering::polish(Cpu);
     publish(Cpu, Routine, cpuNameOf(Routine));
     adoptSourceLines(Cpu, R.Where);
+  } else if (Function *Variant = defineVariant(R, Routine, Code)) {
+    publish(*Variant, Routine, Variant->getName().str());
+    adoptSourceLines(*Variant, R.Where);
   }
 
   const Schedule Teams;

@@ -32,17 +32,29 @@ size_t stackBytes() {
   return std::clamp<size_t>(Limit.rlim_cur, 64 * MiB, 1024 * MiB);
 }
 
+cpu_set_t cpuOf(unsigned Thread) {
+  const cpu_set_t &Allowed = allowedCpus();
+  unsigned Before = Thread % CPU_COUNT(&Allowed);
+  int Cpu = 0;
+  while (!CPU_ISSET(Cpu, &Allowed) || Before-- > 0)
+    ++Cpu;
+  cpu_set_t Own{};
+  CPU_SET(Cpu, &Own);
+  return Own;
+}
+
 void futex(std::atomic<uint32_t> &Word, int Operation, uint32_t Value) {
   syscall(SYS_futex, &Word, Operation, Value, nullptr, nullptr, 0);
 }
 
 } // namespace
 
-ThreadPool::ThreadPool(unsigned Threads)
+ThreadPool::ThreadPool(unsigned Threads, bool Binds)
     : Size(Threads),
       Spins(static_cast<int>(Threads) <= CPU_COUNT(&allowedCpus())
                 ? SpinsWithOwnCore
-                : 0) {
+                : 0),
+      Binds(Binds) {
   [[maybe_unused]] static const int Once =
       pthread_atfork(nullptr, nullptr, [] { ++Forks; });
 }
@@ -56,9 +68,9 @@ void ThreadPool::startWorkers(unsigned Count) {
   const auto Main = [](void *Argument) -> void * {
     const Start S = *static_cast<Start *>(Argument);
     delete static_cast<Start *>(Argument);
-    // The creator may be bound to one core. Workers are not bound, since other
-    // processes, such as MPI ranks, would choose the same cores.
-    sched_setaffinity(0, sizeof(cpu_set_t), &allowedCpus());
+    // The creator may be bound to one core.
+    const cpu_set_t Own = S.Pool->Binds ? cpuOf(S.Index) : allowedCpus();
+    sched_setaffinity(0, sizeof Own, &Own);
     reserveSignalStack();
     S.Pool->serve(S.Index, S.Seen);
   };

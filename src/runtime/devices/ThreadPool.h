@@ -12,8 +12,9 @@ class ThreadPool {
 public:
   static constexpr unsigned MaxThreads = UINT16_MAX;
 
-  /// `Threads` counts the caller.
-  explicit ThreadPool(unsigned Threads);
+  /// `Threads` counts the caller. If it `Binds`, each of the others stays on
+  /// the allowed CPU of its number.
+  explicit ThreadPool(unsigned Threads, bool Binds = false);
 
   unsigned size() const { return Size; }
 
@@ -39,6 +40,7 @@ private:
 
   const unsigned Size;
   const unsigned Spins;
+  const bool Binds;
 
   /// A serial number in the high half, and the count of threads in the low.
   alignas(CacheLine) std::atomic<uint32_t> Order = 0;

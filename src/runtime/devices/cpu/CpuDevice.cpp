@@ -1,5 +1,6 @@
 #include "runtime/devices/cpu/CpuDevice.h"
 
+#include "abi/CpuCalls.h"
 #include "runtime/Errors.h"
 #include "runtime/Launcher.h"
 #include "runtime/Process.h"
@@ -13,6 +14,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <sys/sysinfo.h>
+#include <unistd.h>
 
 namespace gangway::runtime {
 namespace {
@@ -31,6 +33,30 @@ unsigned threadsOf(acc_device_t Type) {
   return std::clamp(get_nprocs() / Ranks, 1, CPU_COUNT(&allowedCpus()));
 }
 
+/// Memory stays near the core that first touched it, and so should threads.
+bool bindsThreads(unsigned Threads) {
+  // With fewer threads than CPUs, other processes would choose the same ones.
+  return settings().BindsThreads.value_or(
+      static_cast<int>(Threads) == CPU_COUNT(&allowedCpus()) &&
+      access("/sys/devices/system/node/node1", F_OK) == 0);
+}
+
+int64_t findCacheBytes() {
+  // Others use a large last level too, and some report all of a socket's.
+  constexpr int64_t MostSharedForEach = 4 * MiB;
+  if (settings().CacheBytes)
+    return std::min<uint64_t>(settings().CacheBytes, INT64_MAX);
+  const int64_t Threads = threadsOf(acc_device_multicore);
+  const int64_t Shared = sysconf(_SC_LEVEL3_CACHE_SIZE);
+  return (Threads * std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), 0L)) +
+         std::min(Shared > 0 ? Shared : INT64_MAX, Threads * MostSharedForEach);
+}
+
+/// The next of a thread's own gangs, which any thread may take.
+struct alignas(64) Unclaimed {
+  std::atomic<uint32_t> Gang;
+};
+
 /// Kept between launches, so that its pages stay with their threads.
 struct alignas(DeviceAlignment) Scratch {
   uint64_t Bytes;
@@ -41,7 +67,7 @@ struct alignas(DeviceAlignment) Scratch {
 class CpuDevice final : public Device {
 public:
   explicit CpuDevice(acc_device_t Type)
-      : Device(Type, 0), Pool(threadsOf(Type)) {}
+      : Device(Type, 0), Pool(threadsOf(Type), bindsThreads(threadsOf(Type))) {}
 
   void wait(Queue &, Lock *) override {}
   void orderAfter(Queue &, Queue &) override {}
@@ -122,20 +148,34 @@ Scratch *CpuDevice::takeScratch(uint64_t Bytes) {
   return Fresh;
 }
 
+/// Each thread has one stretch of the gangs, and so the same data at every
+/// launch. Where gangs differ in cost, it then helps the others with theirs.
 void CpuDevice::runGangs(const LaunchRequest &Request, uint32_t Gangs) {
   const abi::Kernel *K = &Request.Kernel;
   const unsigned Threads = std::min(Pool.size(), Gangs);
-  const bool Claims = (K->Flags & abi::Irregular) && Gangs > Threads;
-  alignas(64) std::atomic<uint32_t> Unclaimed = Threads;
+  const auto FirstOf = [Gangs, Threads](uint64_t Thread) {
+    return static_cast<uint32_t>(Thread * Gangs / Threads);
+  };
+  std::vector<Unclaimed> Left(
+      (K->Flags & abi::Irregular) && Gangs > Threads ? Threads : 0);
+  for (unsigned Thread = 0; Thread < Left.size(); ++Thread)
+    Left[Thread].Gang.store(FirstOf(Thread), std::memory_order_relaxed);
   // By value, so that a worker fetches one cache line.
-  Pool.run(Threads, [K, Threads, Claims, Gangs, &Unclaimed, Type = type(),
+  Pool.run(Threads, [K, Threads, Gangs, FirstOf, Type = type(),
+                     Next = Left.empty() ? nullptr : Left.data(),
                      Arguments = Request.Arguments](unsigned Thread) {
     const Position Outer = Here;
     Here = {.Kernel = K, .Type = Type, .Grid = {Gangs, 1, 1}};
-    for (uint32_t Gang = Thread; Gang < Gangs;
-         Gang = Claims ? Unclaimed++ : Gang + Threads) {
-      Here.Gang[0] = Gang;
-      K->Cpu(Arguments);
+    for (unsigned Turn = 0; Turn < (Next ? Threads : 1); ++Turn) {
+      const unsigned Owner = (Thread + Turn) % Threads;
+      const uint32_t End = FirstOf(Owner + 1);
+      if (Next && Next[Owner].Gang.load(std::memory_order_relaxed) >= End)
+        continue;
+      for (uint32_t Gang = Next ? Next[Owner].Gang++ : FirstOf(Owner);
+           Gang < End; Gang = Next ? Next[Owner].Gang++ : Gang + 1) {
+        Here.Gang[0] = Gang;
+        K->Cpu(Arguments);
+      }
     }
     Here = Outer;
   });
@@ -183,3 +223,8 @@ DeviceInfo describeCpu(acc_device_t Type) {
 Device &openCpu(acc_device_t Type) { return *new CpuDevice(Type); }
 
 } // namespace gangway::runtime
+
+int64_t __gw_cache_bytes() {
+  static const int64_t Bytes = gangway::runtime::findCacheBytes();
+  return Bytes;
+}

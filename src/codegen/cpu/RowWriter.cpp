@@ -1,0 +1,197 @@
+#include "codegen/cpu/RowWriter.h"
+
+#include "codegen/cpu/JamRows.h"
+#include "codegen/cpu/VectorRoutines.h"
+#include "region/IRUtils.h"
+
+#include "llvm/IR/IntrinsicsX86.h"
+
+using namespace llvm;
+
+namespace gangway {
+
+RowWriter::RowWriter(IRBuilderBase &B, BandCall &Call, const Region &R,
+                     const CpuTarget *Target)
+    : B(B), Call(Call), Target(Target), Position(Call.Nest.Order[0]),
+      UsesLanes(B.getTrue()) {
+  // A thread has one copy of an array that it reduces into.
+  if (Target && Target->VectorBits != 0 && Call.Nest.Arrays.empty())
+    Prepared = prepareForLanes(Call.body());
+  if (Prepared)
+    S = planForCpu({*Prepared, Call.Nest.Order, Call.Counts, Call.Nest.Over},
+                   *Target, R);
+  if (S.Lanes == 0)
+    return;
+  Wide.emplace(B, S.Lanes);
+  UsesLanes = emitLanesTest();
+  Type *T = Call.Nest.Carried.Type;
+  Carried =
+      createEntryAlloca(*B.GetInsertBlock()->getParent(), Wide->typeOf(T));
+  B.CreateStore(Wide->splat(B.CreateLoad(T, Call.carried())), Carried);
+}
+
+Value *RowWriter::atCall(Value *InBody) {
+  return cloneExpression(B, InBody, [&](Value *V) {
+    const auto *Parameter = dyn_cast<Argument>(V);
+    return Parameter ? Call.arguments()[Parameter->getArgNo()] : nullptr;
+  });
+}
+
+Value *RowWriter::emitLanesTest() {
+  Value *Holds = B.getTrue();
+  for (CallBase *Inner : instructionsOf<CallBase>(*Prepared))
+    if (asCallTo(Inner, placeholder::Storage))
+      Holds = B.CreateAnd(Holds, B.CreateICmpSLE(atCall(Inner->getOperand(0)),
+                                                 B.getInt64(MostPrivateBytes)));
+    else if (formOf(*Inner) == CallForm::Routine)
+      Holds = B.CreateAnd(Holds, B.CreateIsNotNull(&declareVariant(
+                                     *Inner->getCalledFunction())));
+  if (S.Streams.empty())
+    return Holds;
+  CallInst *Cache = emitCall(B, "__gw_cache_bytes", B.getInt64Ty(), {});
+  Cache->setDoesNotAccessMemory();
+  Value *Touched =
+      B.CreateMul(Call.count(B, Call.Nest.Order), B.getInt64(S.Bytes));
+  Value *IsLong =
+      B.CreateICmpSGE(Call.Counts[Position], B.getInt64(ShortestStream));
+  return B.CreateAnd({Holds, IsLong, B.CreateICmpSGT(Touched, Cache)});
+}
+
+Value *RowWriter::emitShift() {
+  if (S.Streams.empty())
+    return B.getInt64(0);
+  Call.select(B, Position, B.getInt64(0));
+  const StoreInst &Store = *S.Streams.front();
+  Value *Address = B.CreateFreeze(
+      B.CreatePtrToInt(atCall(Store.getOperand(1)), B.getInt64Ty()));
+  return B.CreateUDiv(B.CreateAnd(Address, CpuLineBytes - 1),
+                      B.getInt64(bytesOf(Store)));
+}
+
+/// With the promise that lets LLVM vectorise it.
+void RowWriter::emitPlain(Value *Begin, Value *End) {
+  LLVMContext &Context = B.getContext();
+  MDNode *Group = MDNode::getDistinct(Context, {});
+  emitFor(
+      B, Begin, End, B.getInt64(1),
+      [&](Value *K) {
+        Call.select(B, Position, K);
+        CallInst *Run = Call.run(B);
+        // SIMD lanes would share one copy of a private array.
+        if (!Call.hasPrivateMemory() && (Call.Nest.Over & VectorLevel) != 0)
+          Run->setMetadata(LLVMContext::MD_access_group, Group);
+      },
+      MDNode::get(
+          Context,
+          {MDString::get(Context, "llvm.loop.parallel_accesses"), Group}));
+}
+
+Function &RowWriter::widened(Function &Body, bool Masked) {
+  const BlockTree Tree(Body);
+  const Divergence D(Tree, stridesOfBand(Body, Call.Nest.Depth, Position));
+  return *widen(D, {*Target, S.Lanes, Masked, S.Streams}).release();
+}
+
+void RowWriter::run(Function &Piece, Value *Counter, Value *Mask) {
+  Call.select(B, Position, Counter);
+  SmallVector<Value *> Arguments(Call.arguments());
+  Value *Before = B.CreateLoad(Carried->getAllocatedType(), Carried);
+  Arguments[Call.Nest.Depth] = Before;
+  if (Mask)
+    Arguments.push_back(Mask);
+  Value *After = Call.runPiece(B, Piece, Arguments);
+  B.CreateStore(Mask ? Wide->blend(Mask, After, Before) : After, Carried);
+}
+
+void RowWriter::emitWithLanes(Value *Begin, Value *End) {
+  Value *Lanes = B.getInt64(S.Lanes);
+  Value *Start = Begin;
+  if (!S.Streams.empty())
+    Start = B.CreateSub(
+        Begin, B.CreateAnd(B.CreateAdd(Begin, emitShift()),
+                           (CpuLineBytes / bytesOf(*S.Streams.front())) - 1));
+  const auto EmitStep = [&](Value *K) {
+    // Blocks of rows have left only the edges, which need masks anyway.
+    Value *IsWhole =
+        S.Rows > 1 ? B.getFalse()
+                   : B.CreateAnd(B.CreateICmpSGE(K, Begin),
+                                 B.CreateICmpSLE(B.CreateAdd(K, Lanes), End));
+    emitIfElse(
+        B, IsWhole,
+        [&] {
+          run(widened(*Prepared, false), K, nullptr);
+          return nullptr;
+        },
+        [&] {
+          const auto LanesBelow = [&](Value *Limit) {
+            Value *Count = emitMin(B, B.CreateSub(Limit, K), Lanes);
+            return B.CreateICmpSLT(
+                Wide->series(B.getInt32(0), 1),
+                Wide->splat(B.CreateTrunc(emitMax(B, Count, B.getInt64(0)),
+                                          B.getInt32Ty())));
+          };
+          Value *Mask = LanesBelow(End);
+          if (Start != Begin)
+            Mask = B.CreateAnd(Mask, B.CreateNot(LanesBelow(Begin)));
+          run(widened(*Prepared, true), K, Mask);
+          return nullptr;
+        });
+  };
+  emitFor(B, Start, End, Lanes, EmitStep, noUnrollHint(B.getContext()));
+}
+
+void RowWriter::emit(Value *Begin, Value *End) {
+  if (S.Lanes == 0)
+    return emitPlain(Begin, End);
+  // Where most lanes would be idle, scalar code is faster.
+  Value *Fills =
+      B.CreateICmpSGT(B.CreateSub(End, Begin), B.getInt64(S.Lanes / 4));
+  emitIfElse(
+      B, B.CreateAnd(UsesLanes, Fills),
+      [&] {
+        emitWithLanes(Begin, End);
+        return nullptr;
+      },
+      [&] {
+        emitPlain(Begin, End);
+        return nullptr;
+      });
+}
+
+void RowWriter::emitBlock(Value *Begin) {
+  WorkingCopy Jammed = jamRows(*Prepared, *S.Across, S.Rows);
+  if (S.Lanes != 0)
+    return run(widened(*Jammed, false), Begin, nullptr);
+  emitFor(
+      B, Begin, B.CreateAdd(Begin, B.getInt64(S.TileWidth)), B.getInt64(1),
+      [&](Value *K) {
+        Call.select(B, Position, K);
+        SmallVector<Value *> Arguments(Call.arguments());
+        Arguments[Call.Nest.Depth] =
+            Constant::getNullValue(Call.Nest.Carried.Type);
+        Call.runPiece(B, *Jammed.release(), Arguments);
+      },
+      noUnrollHint(B.getContext()));
+}
+
+void RowWriter::finish() {
+  const Accumulators &Scalars = Call.Nest.Carried;
+  if (S.Lanes == 0 || (S.Streams.empty() && !Scalars.areShared()))
+    return;
+  emitIf(B, UsesLanes, [&] {
+    if (!S.Streams.empty())
+      B.CreateIntrinsic(Intrinsic::x86_sse_sfence, {});
+    if (!Scalars.areShared())
+      return;
+    Value *Parts = Wide->spill(
+        Scalars.Type, B.CreateLoad(Carried->getAllocatedType(), Carried));
+    Wide->forEachLane(Wide->allLanes(), [&](Value *Lane) {
+      Value *Part = Wide->getLane(Scalars.Type, Parts, Lane);
+      B.CreateStore(
+          Scalars.combine(B, B.CreateLoad(Scalars.Type, Call.carried()), Part),
+          Call.carried());
+    });
+  });
+}
+
+} // namespace gangway

@@ -1,0 +1,248 @@
+#include "plan/SimdCost.h"
+
+#include "analysis/LoopTree.h"
+#include "region/IRUtils.h"
+
+using namespace llvm;
+
+namespace gangway {
+namespace {
+
+// In units of one scalar addition.
+constexpr double DivisionCost = 4;
+constexpr double MathCallCost = 20;
+constexpr double RoutineCost = 40;
+constexpr double ContendedCost = 200;
+/// To take one element out of a vector, or put it in.
+constexpr double LaneMoveCost = 0.75;
+constexpr double UnknownTrips = 32;
+
+const PHINode *counterOf(const Loop &L) {
+  for (const PHINode &Phi : L.getHeader()->phis())
+    if (Phi.hasMetadata(CounterMetadata))
+      return &Phi;
+  return nullptr;
+}
+
+std::optional<int64_t> fixedTripsOf(const Loop &L) {
+  const ICmpInst *Test =
+      dyn_cast_or_null<ICmpInst>(L.getHeader()->getTerminator()->getOperand(0));
+  const auto *Count = Test && Test->getOperand(0) == counterOf(L)
+                          ? dyn_cast<ConstantInt>(Test->getOperand(1))
+                          : nullptr;
+  if (!Count)
+    return std::nullopt;
+  return std::max<int64_t>(1, Count->getSExtValue());
+}
+
+bool isSlowArithmetic(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return I.getOpcode() == Instruction::FDiv ||
+         (Call && Call->getIntrinsicID() == Intrinsic::sqrt);
+}
+
+class CostModel {
+public:
+  CostModel(const Divergence &D, const CpuTarget &Target)
+      : D(D), Target(Target), Lanes(lanesInRegister(D, Target)) {}
+
+  /// Of one iteration of a block's tree.
+  [[nodiscard]] double withLanes(BasicBlock *Block) const {
+    // Lanes that have left a loop wait for the last.
+    constexpr double Waiting = 1.5;
+    const bool Waits = D.Tree.Loops.isLoopHeader(Block) && D.isSplit(Block);
+    return tripsOf(Block) * (Waits ? Waiting : 1) * onePassWithLanes(Block);
+  }
+
+  [[nodiscard]] double withoutLanes(BasicBlock *Block) const {
+    constexpr double BranchTaken = 0.6;
+    // LLVM's vector loops have remainders, and combine their sums at the end.
+    constexpr double InnerOverhead = 1.5;
+    double Cost = 0;
+    for (const Instruction &I : *Block)
+      Cost += scalarCost(I);
+    const Loop *L = D.Tree.Loops.getLoopFor(Block);
+    const bool Tests = L && L->isLoopExiting(Block);
+    for (BasicBlock *Child : D.Tree[Block].Children)
+      Cost += withoutLanes(Child) *
+              (Tests || D.Tree[Child].IsCertain ? 1 : BranchTaken);
+    if (L && L->getHeader() == Block && isVectorizable(*L)) {
+      const Divergence Inner(D.Tree, {{counterOf(*L), 1}});
+      Cost =
+          std::min(Cost, InnerOverhead *
+                             CostModel(Inner, Target).onePassWithLanes(Block));
+    }
+    return tripsOf(Block) * Cost;
+  }
+
+private:
+  [[nodiscard]] double tripsOf(const BasicBlock *Block) const {
+    if (!D.Tree.Loops.isLoopHeader(Block))
+      return isDeadEnd(Block) ? 0 : 1;
+    return double(
+        fixedTripsOf(*D.Tree.Loops.getLoopFor(Block)).value_or(UnknownTrips));
+  }
+
+  [[nodiscard]] double onePassWithLanes(BasicBlock *Block) const {
+    double Cost = 0;
+    for (const Instruction &I : *Block)
+      Cost += D.strideOf(&I) && !isa<StoreInst>(I) ? scalarCost(I) / Lanes
+                                                   : vectorCost(I);
+    for (BasicBlock *Child : D.Tree[Block].Children)
+      Cost += withLanes(Child);
+    return Cost;
+  }
+
+  /// It is innermost and counted, and carries nothing but reductions.
+  static bool isVectorizable(const Loop &L) {
+    const auto IsReduction = [&](const PHINode &Phi) {
+      return all_of(Phi.users(), [&](const User *U) {
+        const auto *I = cast<Instruction>(U);
+        return !L.contains(I) || isa<PHINode, SelectInst>(I) ||
+               I->isAssociative() ||
+               (isa<FPMathOperator>(I) && I->hasAllowReassoc());
+      });
+    };
+    SmallPtrSet<const Value *, 4> Stored;
+    SmallPtrSet<const Value *, 4> StoredObjects;
+    SmallVector<const Value *> Loaded;
+    for (const BasicBlock *Block : L.blocks())
+      for (const Instruction &I : *Block)
+        if (const Value *Address = getLoadStorePointerOperand(&I);
+            isa<LoadInst>(I)) {
+          Loaded.push_back(Address);
+        } else if (Address) {
+          Stored.insert(Address);
+          StoredObjects.insert(getUnderlyingObject(Address, 0));
+        }
+    return L.isInnermost() && counterOf(L) && L.getExitingBlock() &&
+           all_of(L.getHeader()->phis(),
+                  [&](const PHINode &Phi) {
+                    return &Phi == counterOf(L) || IsReduction(Phi);
+                  }) &&
+           all_of(Loaded, [&](const Value *Address) {
+             return Stored.contains(Address) ||
+                    !StoredObjects.contains(getUnderlyingObject(Address, 0));
+           });
+  }
+
+  /// Whether it only helps to make addresses, which LLVM steps by additions.
+  static bool isSubscript(const Instruction &I) {
+    return isa<GetElementPtrInst, SExtInst, ZExtInst, TruncInst>(I) ||
+           (I.getType()->isIntegerTy() &&
+            is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul},
+                         I.getOpcode()) &&
+            all_of(I.users(), [](const User *U) {
+              return isa<GetElementPtrInst, SExtInst, ZExtInst>(U) ||
+                     isa<OverflowingBinaryOperator>(U);
+            }));
+  }
+
+  static double scalarCost(const Instruction &I) {
+    if (isa<PHINode, AllocaInst, ExtractValueInst, InsertValueInst>(I) ||
+        I.isTerminator() || isSubscript(I))
+      return 0;
+    if (isSlowArithmetic(I) || I.isIntDivRem())
+      return DivisionCost;
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call)
+      return I.isAtomic() ? MathCallCost : 1;
+    if (Call->getCalledOperand()->getName().starts_with("gw."))
+      return 0;
+    switch (formOf(*Call)) {
+    case CallForm::Dropped:
+      return 0;
+    case CallForm::Intrinsic:
+      return 1;
+    case CallForm::Routine:
+      return RoutineCost;
+    default:
+      return MathCallCost;
+    }
+  }
+
+  [[nodiscard]] double accessCost(const Instruction &I) const {
+    constexpr double Shuffled = 4;
+    const Value *Address = getLoadStorePointerOperand(&I);
+    // Each way of vectorising lays out private arrays to suit it.
+    if (isLocal(getUnderlyingObject(const_cast<Value *>(Address), 0)) &&
+        D.likelyStrideOf(Address) == std::nullopt && !D.Tree.Loops.empty() &&
+        none_of(callsTo(D.Tree.F, placeholder::SimdLane),
+                [&](const Value *Lane) { return !D.isUniform(Lane); }))
+      return 1 / Lanes;
+    switch (formOf(I, D)) {
+    case AccessForm::Uniform:
+    case AccessForm::Adjacent:
+      return 1 / Lanes;
+    case AccessForm::Spaced:
+    case AccessForm::LikelyAdjacent:
+      return Shuffled / Lanes;
+    case AccessForm::Scattered:
+      return 1 + (isa<StoreInst>(I) ? 2 : 1) * LaneMoveCost;
+    }
+    llvm_unreachable("every form is handled");
+  }
+
+  /// For each lane.
+  [[nodiscard]] double vectorCost(const Instruction &I) const {
+    constexpr double DividerLanes = 4;
+    const double Scalar = std::max(1.0, scalarCost(I));
+    const double OneByOne = Scalar + (I.getNumOperands() * LaneMoveCost);
+    // Without lanes, a gang combines these: see `combineAtomics`.
+    if (isa<AtomicRMWInst>(I) && I.getType()->isIntegerTy() &&
+        !D.isUniform(I.getOperand(0)))
+      return ContendedCost;
+    if (I.isAtomic() || I.getOpcode() == Instruction::FRem ||
+        (I.isIntDivRem() && !isa<Constant>(I.getOperand(1))))
+      return OneByOne;
+    if (isa<LoadInst, StoreInst>(I))
+      return accessCost(I);
+    if (isa<PHINode>(I))
+      return D.isJoin(I.getParent()) ? 1 / Lanes : 0;
+    if (isSlowArithmetic(I))
+      return Scalar / DividerLanes;
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return Call && formOf(*Call) == CallForm::EachLane ? OneByOne
+                                                       : Scalar / Lanes;
+  }
+
+  const Divergence &D;
+  const CpuTarget &Target;
+  double Lanes;
+};
+
+} // namespace
+
+unsigned lanesInRegister(const Divergence &D, const CpuTarget &Target) {
+  unsigned Widest = 32;
+  for (const Instruction &I : instructions(D.Tree.F))
+    if (!D.isUniform(&I) && isa<LoadInst, StoreInst>(I))
+      Widest = std::max<unsigned>(Widest, bytesOf(I) * CHAR_BIT);
+    else if (!D.isUniform(&I) && I.getType()->isDoubleTy())
+      Widest = 64;
+  return Target.VectorBits / std::min(Widest, 64U);
+}
+
+bool suitsLoopVectorizer(const Divergence &D) {
+  constexpr int64_t Unrolled = 16;
+  return all_of(D.Tree.Loops.getLoopsInPreorder(),
+                [](const Loop *L) {
+                  return L->getExitingBlock() &&
+                         fixedTripsOf(*L).value_or(INT64_MAX) <= Unrolled;
+                }) &&
+         none_of(instructionsOf<Instruction>(D.Tree.F), [](Instruction *I) {
+           const auto *Call = dyn_cast<CallBase>(I);
+           return isLocal(I) || (Call && is_contained({CallForm::Routine,
+                                                       CallForm::VectorMath},
+                                                      formOf(*Call)));
+         });
+}
+
+bool lanesPay(const Divergence &D, const CpuTarget &Target) {
+  constexpr double Margin = 0.85;
+  const CostModel Model(D, Target);
+  BasicBlock *Entry = &D.Tree.F.getEntryBlock();
+  return Model.withLanes(Entry) < Margin * Model.withoutLanes(Entry);
+}
+
+} // namespace gangway

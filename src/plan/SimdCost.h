@@ -1,0 +1,22 @@
+/// Weighs running iterations in SIMD lanes against leaving them to LLVM.
+#ifndef GANGWAY_PLAN_SIMDCOST_H
+#define GANGWAY_PLAN_SIMDCOST_H
+
+#include "plan/CpuTarget.h"
+#include "plan/SimdForms.h"
+
+namespace gangway {
+
+/// How many of the function's widest numbers fit a register.
+unsigned lanesInRegister(const Divergence &D, const CpuTarget &Target);
+
+/// Whether LLVM's loop vectoriser can take a loop around the function, once its
+/// short loops are unrolled.
+bool suitsLoopVectorizer(const Divergence &D);
+
+/// Whether lanes beat scalar code whose innermost loops LLVM may vectorise.
+bool lanesPay(const Divergence &D, const CpuTarget &Target);
+
+} // namespace gangway
+
+#endif

@@ -1,0 +1,51 @@
+// A gang's table of atomic updates may hit, grow and evict.
+// FLAGS: -acc=multicore
+// DEVICES: multicore host
+#include "check.h"
+
+static void check(int n, int bins) {
+  int *counts = calloc(bins, sizeof(int)), *left = calloc(bins, sizeof(int));
+  long *marks = calloc(bins, sizeof(long)), *want = calloc(bins, sizeof(long));
+  unsigned char *debts = calloc(bins, 1);
+#pragma acc parallel loop copy(counts[0:bins], marks[0:bins], debts[0:bins])
+  for (int i = 0; i < n; i++) {
+    const int bin = (noise(i) * 997 + i / 3) % bins;
+#pragma acc atomic
+    counts[bin]++;
+#pragma acc atomic
+    marks[bin] ^= (long)i << 20;
+#pragma acc atomic
+    debts[bin] -= 3;
+  }
+  for (int i = 0; i < n; i++) {
+    const int bin = (noise(i) * 997 + i / 3) % bins;
+    left[bin]++;
+    want[bin] ^= (long)i << 20;
+  }
+  CHECK_EACH(bin, bins, counts[bin] == left[bin] && marks[bin] == want[bin]);
+  CHECK_EACH(bin, bins, debts[bin] == (unsigned char)(-3 * left[bin]));
+}
+
+// An array that the kernel also reads has no table.
+static void check_tickets(int n) {
+  int next[1] = {0}, *seen = calloc(2 * n, sizeof(int));
+#pragma acc parallel loop copy(next, seen[0:2 * n])
+  for (int i = 0; i < n; i++) {
+    int ticket;
+#pragma acc atomic
+    next[0]++;
+#pragma acc atomic capture
+    ticket = next[0]++;
+    seen[ticket]++;
+  }
+  CHECK(next[0] == 2 * n && seen[0] == 0 && seen[2 * n - 1] == 1);
+}
+
+int main(void) {
+  check(opaque(0), opaque(5));
+  check(opaque(11), opaque(1));
+  check(opaque(5001), opaque(101));
+  check(opaque(200001), opaque(50021));
+  check_tickets(opaque(1001));
+  return finish();
+}
