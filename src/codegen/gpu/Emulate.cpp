@@ -5,6 +5,7 @@
 #include "codegen/gpu/PointIndices.h"
 #include "codegen/kernel/RoutineNames.h"
 #include "codegen/nvptx/DeviceImage.h"
+#include "codegen/overlap/Steering.h"
 #include "prepare/Reachable.h"
 #include "region/IRUtils.h"
 
@@ -81,6 +82,7 @@ void emulateDeviceCode(const DeviceCode &Code, Descriptors &Constants) {
     foldDeviceQueries(*F, true);
     lowerPinnedValues(*F, false);
     lowerTileProducts(*F, false);
+    removeChaining(*F);
     borrowSharedMemory(*F);
     callTheRuntime(*F);
     checkAccesses(*F, Constants);

@@ -1,0 +1,165 @@
+#include "codegen/overlap/DescribeLaunch.h"
+
+#include "abi/Overlap.h"
+#include "codegen/overlap/Steering.h"
+#include "region/IRUtils.h"
+#include "region/Options.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace gangway {
+namespace {
+
+/// The first GPUs that can start a kernel while the one before it runs.
+constexpr unsigned ChainingCapability = 90;
+
+bool endsWithOutputs(Function &Code, const BandTable &Bands,
+                     const Geometry &G) {
+  return hasWholeWords(Code.getReturnType()) &&
+         (!G.ManyGangs || !callsTo(Code, placeholder::OverGangs).empty() ||
+          any_of(Bands.callsIn(Code), [&](const CallBase *Nest) {
+            return Bands.of(Nest)->EndsGangs;
+          }));
+}
+
+/// A routine in another file asks the hardware which gang it runs.
+bool callsGangRoutine(Function &Code) {
+  return any_of(instructionsOf<CallBase>(Code), [](const CallBase *Call) {
+    return (levelsOfCall(*Call) & GangLevel) != 0;
+  });
+}
+
+} // namespace
+
+LaunchDescription::LaunchDescription(const Region &R, const LaunchFacts &Facts,
+                                     Function &Code, const BandTable &Bands,
+                                     const Schedule &S, const Geometry &G)
+    : R(R), Facts(Facts) {
+  const auto Add = [&](uint32_t Flag, StringRef Switch, bool Applies) {
+    Flags |= Applies && R.allows(Switch) ? Flag : 0;
+  };
+  const bool MayBeContained =
+      Facts.Effects.IsContained != ConstantInt::getFalse(Code.getContext());
+  const bool IsSync = !R.Construct.D->has(ClauseKind::Async);
+  const bool HasOutputs = !Code.getReturnType()->isEmptyTy();
+  const bool Covers = G.ManyGangs && !S.ExactGangs && !callsGangRoutine(Code) &&
+                      (!S.isFlat() || !S.Axes.back().Gangs);
+  const auto &Stores = Facts.Effects.Stores;
+  const auto &Capabilities = R.Opts->Capabilities;
+  if (S.isFlat()) {
+    Axis = S.Axes.size() - 1;
+    Slowest = S.Axes.back().Loops.back();
+  }
+  Flags |= Stores ? abi::ListsStores : 0;
+  Add(abi::Steerable | abi::Reversible, "alternate", Covers);
+  Add(abi::Steerable | abi::Sliceable, "slices",
+      Covers && S.isFlat() && IsSync && !HasOutputs && Stores &&
+          any_of(*Stores, [](const StoreShape &To) { return To.Offset; }));
+  Add(abi::Signals, "signals", MayBeContained && IsSync && !HasOutputs);
+  Add(abi::EndsWithOutputs, "signals",
+      MayBeContained && endsWithOutputs(Code, Bands, G));
+  Add(abi::Chains, "chains",
+      !Capabilities.empty() &&
+          *min_element(Capabilities) >= ChainingCapability);
+}
+
+Function &LaunchDescription::steer(Function &Kernel) const {
+  return addSteering(Kernel, Flags, Axis);
+}
+
+Value *LaunchDescription::emitStores(IRBuilderBase &B) const {
+  const std::vector<StoreShape> &Stores = *Facts.Effects.Stores;
+  const HostRecord All(B, Stores.size() * sizeof(abi::Store));
+  for (const auto [Index, Store] : enumerate(Stores)) {
+    const auto Set = [&, At = Index * sizeof(abi::Store)](
+                         size_t Field, Value *V) { All.set(B, At + Field, V); };
+    Set(offsetof(abi::Store, Base), Facts.Bound[Store.Input].Passed);
+    Set(offsetof(abi::Store, Flags), B.getInt32(Store.Fills ? abi::Fills : 0));
+    Set(offsetof(abi::Store, Bytes),
+        Store.Offset ? Store.Bytes : B.getInt64(0));
+    if (!Store.Offset)
+      continue;
+    Set(offsetof(abi::Store, Offset), Store.Offset);
+    for (unsigned Place = 0; Place < abi::StoreRank; ++Place) {
+      const unsigned Loop = (Slowest + 1 + Place) % abi::StoreRank;
+      const bool Exists = Loop < Store.Counts.size();
+      Set(offsetof(abi::Store, Counts) + (Place * sizeof(int64_t)),
+          Exists ? Store.Counts[Loop] : B.getInt64(1));
+      Set(offsetof(abi::Store, Strides) + (Place * sizeof(int64_t)),
+          Exists ? Store.Strides[Loop] : B.getInt64(0));
+    }
+  }
+  return All.at(B, 0);
+}
+
+Value *LaunchDescription::emit(IRBuilderBase &B) const {
+  const KernelEffects &Known = Facts.Effects;
+  Value *Null = Constant::getNullValue(B.getPtrTy());
+  Value *Source = Null;
+  if (const std::optional<StoreShape> &From = Known.CopiesFrom)
+    Source = B.CreateSelect(
+        B.CreateIsNull(From->Bytes), Null,
+        B.CreatePtrAdd(Facts.Bound[From->Input].Passed, From->Offset));
+  const HostRecord Record(B, sizeof(abi::Effects));
+  Record.set(B, offsetof(abi::Effects, Flags),
+             B.CreateSelect(Known.IsContained,
+                            B.getInt32(Flags | abi::Contained),
+                            B.getInt32(Flags)));
+  Record.set(B, offsetof(abi::Effects, Axis), B.getInt32(Axis));
+  Record.set(B, offsetof(abi::Effects, NumStores),
+             B.getInt64(Known.Stores ? Known.Stores->size() : 0));
+  Record.set(B, offsetof(abi::Effects, Stores),
+             Known.Stores ? emitStores(B) : Null);
+  Record.set(B, offsetof(abi::Effects, CopiesFrom), Source);
+  return Record.at(B, 0);
+}
+
+void LaunchDescription::report(unsigned Line) const {
+  SmallVector<StringRef> Means;
+  for (const auto &[Mask, Text] :
+       {std::pair<uint32_t, StringRef>(abi::Reversible, "alternate"),
+        {abi::Chains, "chains"},
+        {abi::Signals | abi::EndsWithOutputs, "signals"},
+        {abi::Sliceable, "slices"}})
+    if ((Flags & Mask) != 0)
+      Means.push_back(Text);
+  if (Facts.Out && !Means.empty() && (R.Opts->Targets & abi::TargetGpu) != 0)
+    Facts.Out->add(R.Function, Line, "Launch may use: " + join(Means, ", "));
+}
+
+bool hasWholeWords(const Type *Outputs) {
+  const auto *Fields = dyn_cast<StructType>(Outputs);
+  return Fields && !Fields->isEmptyTy() && Fields->containsHomogeneousTypes() &&
+         is_contained({32U, 64U},
+                      Fields->getElementType(0)->getScalarSizeInBits());
+}
+
+void sendOutputs(CallBase &Kernel, Value *Handle) {
+  SmallVector<std::pair<CallBase *, unsigned>> Results;
+  for (User *U : Kernel.users()) {
+    auto *Output = dyn_cast<ExtractValueInst>(U);
+    if (!Output || Output->getNumIndices() != 1)
+      return;
+    for (const Use &Put : Output->uses()) {
+      CallBase *Result = asCallTo(Put.getUser(), placeholder::Result);
+      if (!Result || Put.getOperandNo() != 1)
+        return;
+      Results.emplace_back(Result, Output->getIndices()[0]);
+    }
+  }
+  const DataLayout &Layout = Kernel.getDataLayout();
+  IRBuilder<> B(&Kernel);
+  for (const auto &[Result, Index] : Results) {
+    auto *Outputs = cast<StructType>(Kernel.getType());
+    emitCall(
+        B, "__gw_send_output", B.getVoidTy(),
+        {Handle, Result->getArgOperand(0),
+         B.getInt64(Layout.getStructLayout(Outputs)->getElementOffset(Index)),
+         B.getInt64(Layout.getTypeStoreSize(Outputs->getElementType(Index)))});
+    Result->eraseFromParent();
+  }
+}
+
+} // namespace gangway
