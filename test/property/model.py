@@ -67,8 +67,8 @@ class Scalar:
 
 @dataclass(frozen=True)
 class Binary:
-    # The left side of `%` is an integer, and never negative.
-    op: Literal["+", "-", "*", "%", "^", "|", "&", "max", "min"]
+    # The left side of `/` and `%` is an integer, and never negative.
+    op: Literal["+", "-", "*", "/", "%", "^", "|", "&", "max", "min"]
     left: Expression
     right: Expression
 
@@ -130,7 +130,9 @@ class While:
 
 @dataclass
 class Leave:
-    """Ends the innermost loop."""
+    """Ends the innermost loop, or only this iteration of it."""
+
+    only_iteration: bool = False
 
 
 @dataclass

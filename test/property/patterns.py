@@ -322,7 +322,12 @@ class PatternDrawer(GridDrawer):
         loop: Statement = While([(steps, Affine(most)), (value, bound)], body)
         if self.chance(0.4):
             body.insert(self.random.randint(0, 2), Guard(bound, value, [Leave()]))
-            loop = Loop("q", Affine(1), Affine(most), body=body)
+            if self.chance(0.5):
+                body.insert(
+                    0, Guard(modulo(plus(value, 1), 7), index("q"), [Leave(True)])
+                )
+            last = modulo(start, most + 1) if self.chance(0.5) else Affine(most)
+            loop = Loop("q", Affine(1), last, body=body)
         return [Assign(steps, Affine(0)), Assign(value, start), loop]
 
     def divergent(self) -> Program:
@@ -342,6 +347,10 @@ class PatternDrawer(GridDrawer):
             self.program.routines.append(routine)
             variables = []
             body = [Assign(target, cast(self.type, Call(routine, (source,))))]
+        if self.chance(0.3):
+            divisor = modulo(source, 4)
+            share = Assign(target, Binary("/", modulo(target), divisor))
+            body.append(Guard(Affine(0), divisor, [share]))
         if self.chance(0.3):
             body = [Guard(source, Affine(self.random.randint(100, 900)), body)]
         if self.chance(0.3):

@@ -34,7 +34,7 @@ def braced(head: str, body: list[str], end: str = "}") -> list[str]:
 class CPrinter(Printer):
     sentinel = "#pragma acc"
     line_end = ";"
-    leave = "break;"
+    leave = ("break;", "continue;")
     preludes: tuple[str, ...] = ("twins.h",)
 
     def __init__(self, program: Program, accelerated: bool, style: str) -> None:

@@ -3,7 +3,17 @@
 import math
 from dataclasses import replace
 
-from model import Array, Binary, Clauses, Element, Expression, Program, Section, Swap, type_of
+from model import (
+    Array,
+    Binary,
+    Clauses,
+    Element,
+    Expression,
+    Program,
+    Section,
+    Swap,
+    type_of,
+)
 from print_c import CPrinter, braced
 from printer import extents
 

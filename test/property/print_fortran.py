@@ -83,7 +83,7 @@ def deferred(array: Array, bound: str = ":") -> str:
 
 class FortranPrinter(Printer):
     sentinel = "!$acc"
-    leave = "exit"
+    leave = ("exit", "cycle")
 
     def __init__(self, program: Program, accelerated: bool, style: str) -> None:
         super().__init__(program, accelerated, style)

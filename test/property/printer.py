@@ -56,7 +56,8 @@ class Printer(ABC):
 
     sentinel = ""
     line_end = ""
-    leave = ""
+    # For a loop, and for an iteration.
+    leave = ("", "")
 
     def __init__(self, program: Program, accelerated: bool, style: str) -> None:
         self.program = program
@@ -147,8 +148,8 @@ class Printer(ABC):
             case While(conditions, body):
                 tests = [self.less(*pair) for pair in conditions]
                 return self.repeat(tests, indented(self.block(body)))
-            case Leave():
-                return [self.leave]
+            case Leave(only_iteration):
+                return [self.leave[only_iteration]]
             case Swap():
                 return self.swap(statement)
             case Construct():

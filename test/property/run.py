@@ -37,11 +37,11 @@ PRINTERS = {
 # Each kind is drawn by the method of its name.
 DRAWERS: dict[str, Callable[[Random, str, int], Any]] = {
     "nest": NestDrawer,
-    "sequence": SequenceDrawer,
+    **dict.fromkeys(["sequence", "jacobi", "download"], SequenceDrawer),
     **dict.fromkeys(["stencil", "in_place", "product", "pairs", "rows"], PatternDrawer),
     **dict.fromkeys(["histogram", "columns", "short", "divergent"], PatternDrawer),
 }
-USUAL_KINDS = [*DRAWERS, "nest", "stencil", "nest", "sequence", "nest"]
+USUAL_KINDS = [*DRAWERS, "nest", "stencil", "nest"]
 
 
 def numbers(text: str) -> list[int]:

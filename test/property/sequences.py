@@ -9,6 +9,7 @@ from data import map_data
 from grids import at, total
 from model import (
     Affine,
+    Array,
     Assign,
     Binary,
     Clauses,
@@ -46,13 +47,18 @@ class SequenceDrawer(PatternDrawer):
             self.seen, modulo(total([self.weighted(self.seen), modulo(value)]))
         )
 
-    def kernel(self) -> list[Statement]:
-        target, source = self.random.sample(self.fields, 2)
+    def kernel(
+        self, work: str = "", pair: list[Array] | None = None
+    ) -> list[Statement]:
+        """Sets the first of the pair from the second."""
+        target, source = pair or self.random.sample(self.fields, 2)
         own, other = at(target, self.indices), at(source, self.indices)
-        margin = self.margin if self.chance(0.8) else 1 - self.margin
+        margin = self.margin if self.chance(0.85) else 1 - self.margin
         kind = ""
         value: Expression
-        match self.random.choice(["stencil", "stencil", "copy", "add", "add", "scale"]):
+        match work or self.random.choice(
+            ["stencil", "stencil", "copy", "add", "add", "scale"]
+        ):
             case "stencil":
                 value, margin = modulo(self.star(source, 1)), 1
             case "copy":
@@ -68,10 +74,13 @@ class SequenceDrawer(PatternDrawer):
                 )
         body: list[Statement] = [Assign(own, value)]
         loops = self.loops(self.extents, margin)
-        if not self.chance(0.35):
+        if (pair and work == "copy") or not self.chance(0.35):
             return [self.spread(loops, body, kind=kind)]
         result = self.new_total()
-        body = [*body[: self.chance(0.7)], self.reduction(result, total([own, other]))]
+        body = [
+            *body[: bool(pair) or self.chance(0.7)],
+            self.reduction(result, total([own, other])),
+        ]
         steps: list[Statement] = [self.spread(loops, body, kind=kind)]
         if self.chance(0.7) or self.scale > 1:
             steps.insert(0, Assign(result, Affine(0)))
@@ -79,9 +88,8 @@ class SequenceDrawer(PatternDrawer):
             steps.append(self.observe(result))
         return steps
 
-    def visit(self) -> list[Statement]:
-        """The host reads an element, and may change it."""
-        array = self.random.choice(self.fields)
+    def visit(self, array: Array) -> list[Statement]:
+        """The host reads a line of elements, and may change one."""
         point = [self.random.randrange(extent) for extent in self.extents]
         ranges = []
         for place, extent in zip(point, self.extents, strict=True):
@@ -90,40 +98,71 @@ class SequenceDrawer(PatternDrawer):
             ranges.append((first, end - first))
         section = Section(array, ranges if self.chance(0.6) else [])
         element = Element(array, tuple(map(Affine, point)))
-        steps = [
+        first, count = ranges[0] if section.ranges else (0, self.extents[0])
+        read = self.observe(Element(array, (index("i"), *element.subscripts[1:])))
+        steps: list[Statement] = [
             Standalone("update", Clauses({"self": [section]})),
-            self.observe(element),
+            Loop("i", Affine(first), Affine(first + count - 1), body=[read]),
         ]
         if self.chance(0.4):
             steps.append(Assign(element, self.seen))
             steps.append(Standalone("update", Clauses({"device": [section]})))
         return steps
 
-    def sequence(self) -> Program:
-        body: list[Statement] = []
-        for _ in range(self.random.choice([2, 2, 2, 3, 3, 4])):
-            steps = self.kernel()
-            if not (body and self.chance(0.5) and joined(body[-1], steps[0])):
-                body.append(steps[0])
-            body += steps[1:]
-            if self.chance(0.3):
-                visit = self.visit()
-                sometimes = Guard(modulo(index("s"), 3), Affine(1), visit)
-                body += [sometimes] if self.chance(0.4) else visit
-        if self.layout == "swapped":
-            body.append(Swap(*self.random.sample(self.fields, 2)))
+    def sometimes(self, steps: list[Statement]) -> Statement:
+        period = self.random.randint(2, 7)
+        turn = modulo(index("s", self.random.randrange(period)), period)
+        return Guard(turn, Affine(1), steps)
+
+    def repeat(self, body: list[Statement], counts: list[int]) -> Program:
         if self.chance(0.15):
             body.append(Guard(self.seen, Affine(150), [Leave()]))
-        steps_taken = self.number(self.random.choice([1, 2, 3, 5, 9, 14]))
-        return map_data(self, [Loop("s", Affine(1), steps_taken, body=body)])
+        count = self.number(self.random.choice(counts))
+        return map_data(self, [Loop("s", Affine(1), count, body=body)])
+
+    def sequence(self) -> Program:
+        body: list[Statement] = []
+        late: list[Statement] = []
+        for _ in range(self.random.choice([2, 2, 2, 3, 3, 4])):
+            steps = self.kernel()
+            # The host may read a result only some constructs later.
+            if isinstance(steps[-1], Assign) and self.chance(0.4):
+                late.append(steps.pop())
+            elif late and self.chance(0.6):
+                steps.append(late.pop())
+            extend(body, steps, self.chance(0.5))
+            if self.chance(0.3):
+                visit = self.visit(self.random.choice(self.fields))
+                body += [self.sometimes(visit)] if self.chance(0.4) else visit
+        if self.layout == "swapped":
+            body.append(Swap(*self.random.sample(self.fields, 2)))
+        return self.repeat(body + late, [1, 2, 3, 5, 9, 14])
+
+    def jacobi(self) -> Program:
+        """A stencil and the copy back, with other work now and then."""
+        old, new, *_ = self.fields
+        self.margin = 1
+        body = self.kernel("stencil", [new, old])
+        extend(body, self.kernel("copy", [old, new]), self.chance(0.3))
+        for _ in range(self.random.choice([0, 1, 1, 2])):
+            visit = self.visit(self.random.choice([old, new]))
+            other = self.sometimes(visit if self.chance(0.6) else self.kernel())
+            body.insert(self.random.choice([0, 1, len(body), len(body)]), other)
+        return self.repeat(body, [4, 5, 8, 13, 16])
+
+    def download(self) -> Program:
+        """A kernel, and at once the update of what it wrote."""
+        pair = self.fields[:2]
+        steps = self.kernel(self.random.choice(["copy", "add", "stencil"]), pair)
+        return self.repeat(steps + self.visit(pair[0]), [3, 4, 6])
 
 
-def joined(first: Statement, second: Statement) -> bool:
-    """Moves the second's nest into the first, if both are `kernels` constructs."""
-    if not (isinstance(first, Construct) and isinstance(second, Construct)):
-        return False
-    if not first.kind == second.kind == "kernels":
-        return False
-    first.body += second.body
-    first.combined = False
-    return True
+def extend(body: list[Statement], steps: list[Statement], may_join: bool) -> None:
+    """May move the first step's nest into a `kernels` construct before it."""
+    match body[-1:], steps[0]:
+        case [Construct("kernels") as last], Construct("kernels") as first if may_join:
+            last.body += first.body
+            last.combined = False
+            body += steps[1:]
+        case _:
+            body += steps
