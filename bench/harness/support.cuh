@@ -22,6 +22,18 @@ inline unsigned blocksFor(size_t count, unsigned each) {
   return (count + each - 1) / each;
 }
 
+inline int multiprocessors() {
+  int count;
+  require(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0));
+  return count;
+}
+
+// Lets a kernel be launched with more than 48 KiB of shared memory.
+template <class Kernel> void allowShared(Kernel kernel, int bytes) {
+  require(cudaFuncSetAttribute(
+      kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+}
+
 // The wide loads and whole tiles of some kernels need round sizes.
 inline void requireMultiple(int size, int factor) {
   if (size % factor != 0) {

@@ -1,13 +1,14 @@
-// Each thread takes eight rows of one column. Threads count from column 0,
+// Each thread takes a few rows of one column. Threads count from column 0,
 // which is idle, so that every warp starts on an aligned address.
 #include "case.h"
 #include "support.cuh"
 
-constexpr int Threads = 256, Rows = 8;
+constexpr int Threads = 512;
 
 // Doubles that are not negative are ordered as their bits are.
 static __device__ unsigned long long largestChange;
 
+template <int Rows>
 static __global__ void __launch_bounds__(Threads)
     sweep(int n, int m, const double *__restrict__ u,
           double *__restrict__ next) {
@@ -37,6 +38,7 @@ static __global__ void __launch_bounds__(Threads)
 }
 
 // Also hands the sweep's result to the host, and clears it.
+template <int Rows>
 static __global__ void __launch_bounds__(Threads)
     copyBack(int n, int m, const double *__restrict__ next,
              double *__restrict__ u, double *result) {
@@ -57,16 +59,20 @@ static __global__ void __launch_bounds__(Threads)
     u[min(first + r, n - 2) * m + j] = column[r];
 }
 
-double run(int n, int m, double *u, double *) {
+template <int Rows> static double iterate(int n, int m, double *u) {
   double *du = upload(u, n * m), *next = allocate<double>(n * m);
   double *result = mappedResult();
   const dim3 grid(blocksFor(m - 1, Threads), blocksFor(n - 2, Rows));
   while (bench_repeat()) {
-    sweep<<<grid, Threads>>>(n, m, du, next);
+    sweep<Rows><<<grid, Threads>>>(n, m, du, next);
     await();
-    copyBack<<<grid, Threads>>>(n, m, next, du, result);
+    copyBack<Rows><<<grid, Threads>>>(n, m, next, du, result);
     await();
   }
   download(u, du, n * m);
   return *result;
+}
+
+double run(int n, int m, double *u, double *) {
+  return n > 2048 ? iterate<4>(n, m, u) : iterate<8>(n, m, u);
 }
