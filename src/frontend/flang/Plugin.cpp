@@ -3,6 +3,7 @@
 /// Flang has no hook between its prescan and its parser, so this file is
 /// compiled without access control. Flang's headers need C++17.
 #include "frontend/flang/Translation.h"
+#include "frontend/flang/source/LaxFaults.h"
 
 #include "flang/Frontend/CompilerInstance.h"
 #include "flang/Frontend/FrontendActions.h"
@@ -13,6 +14,7 @@
 #include "flang/Optimizer/Support/Utils.h"
 #include "flang/Parser/parse-tree-visitor.h"
 #include "flang/Parser/parsing.h"
+#include "llvm/Support/Signals.h"
 
 namespace common = Fortran::common;
 namespace frontend = Fortran::frontend;
@@ -290,8 +292,12 @@ private:
   }
 
   void executeAction() override {
-    if (RequestedAction != "-fsyntax-only")
-      CodeGenAction::executeAction();
+    if (RequestedAction == "-fsyntax-only")
+      return;
+    // Flang writes its output in place, and `make` would take a part for fresh.
+    const std::string &Output = getInstance().getFrontendOpts().outputFile;
+    llvm::sys::RemoveFileOnSignal(Output);
+    CodeGenAction::executeAction();
   }
 
   template <unsigned N> void fail(const char (&Message)[N]) {
@@ -324,8 +330,62 @@ private:
       Parsing.messages() = std::move(FromPrescan);
       Text.replace(Steps.rewrite(Lister.Found));
     }
-    return !Steps.failed() && runParse(/*emitMessages=*/false) &&
-           runSemanticChecks() && generateRtTypeTables();
+    return !Steps.failed() && check() && generateRtTypeTables();
+  }
+
+  /// Parses and checks the text. If that fails, forgives what it can and tries
+  /// again, so a valid file costs one pass.
+  bool check() {
+    parser::Messages &Pending = getInstance().getParsing().messages();
+    parser::Messages FromPrescan;
+    FromPrescan.Copy(Pending);
+    const auto Parse = [&] {
+      Pending.clear();
+      Pending.Copy(FromPrescan);
+      return runParse(/*emitMessages=*/false);
+    };
+    if (!Parse())
+      return false;
+    if (checksQuietly())
+      return true;
+    while (Parse()) {
+      PrescannedSource Text(getInstance().getParsing());
+      const std::vector<Piece> Mended = forgiveFaults(Text, findFaults());
+      if (Mended.empty())
+        return Parse() && runSemanticChecks();
+      Text.replace(Mended);
+    }
+    return false;
+  }
+
+  /// Prints nothing if the checks fail.
+  bool checksQuietly() {
+    frontend::CompilerInstance &Instance = getInstance();
+    std::string Said;
+    llvm::raw_string_ostream Held(Said);
+    llvm::raw_ostream &Stream = Instance.getSemaOutputStream();
+    Instance.setSemaOutputStream(Held);
+    Instance.getDiagnostics().setSuppressAllDiagnostics(true);
+    const bool Passed = runSemanticChecks();
+    Instance.getDiagnostics().setSuppressAllDiagnostics(false);
+    Instance.setSemaOutputStream(Stream);
+    if (Passed)
+      Stream << Said;
+    return Passed;
+  }
+
+  /// Uses up the parse tree. Flang's own run forgets the faults' places in the
+  /// text when it prints them.
+  std::vector<Fault> findFaults() {
+    semantics::SemanticsContext &Context =
+        getInstance().createNewSemanticsContext();
+    semantics::Semantics(Context, tree()).Perform();
+    std::vector<Fault> Found;
+    for (const parser::Message &Each : Context.messages().messages())
+      if (const auto *Place = std::get_if<parser::CharBlock>(&Each.location_);
+          Place && Each.IsFatal())
+        Found.push_back({{Place->begin(), Place->size()}, Each.ToString()});
+    return Found;
   }
 
   parser::Program &tree() {

@@ -57,6 +57,8 @@ private:
   bool HasLinkerPath = false;
   /// The first CUDA C++ file.
   StringRef CudaSource;
+  /// The first C or C++ file.
+  StringRef ClangSource;
 };
 
 void Parser::takeInput(StringRef Path) {
@@ -69,6 +71,9 @@ void Parser::takeInput(StringRef Path) {
     R.FortranSources.push_back(Path.str());
   if (Type == "cuda" && CudaSource.empty())
     CudaSource = Path;
+  if ((Type == "c" || Type.starts_with("c++")) && Path != "-" &&
+      ClangSource.empty())
+    ClangSource = Path;
 }
 
 Error Parser::finish() {
@@ -79,6 +84,10 @@ Error Parser::finish() {
     return createStringError("'" + CudaSource +
                              "' is CUDA C++, which is not supported; compile "
                              "it with nvcc, and link its object with -cuda");
+  if (R.Lang == Language::Fortran && !ClangSource.empty())
+    return createStringError("'" + ClangSource +
+                             "' is C or C++; compile it with gwcc or gwc++, "
+                             "and link its object");
   // With an OpenACC flag, the target is OpenACC's.
   if (R.OpenMp && (R.Targets & abi::TargetGpu) && !R.OpenAcc &&
       !R.StandardParallelism)

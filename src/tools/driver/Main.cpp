@@ -2,8 +2,8 @@
 /// Flang.
 #include "link/Process.h"
 #include "tools/driver/CommandLine.h"
-#include "tools/driver/CudaFortran.h"
 #include "tools/driver/CudaLibraries.h"
+#include "tools/driver/FortranSources.h"
 #include "tools/driver/Installation.h"
 #include "tools/driver/Mpi.h"
 #include "tools/driver/Translate.h"
@@ -55,6 +55,8 @@ Values of -gpu=:
   fastmath           Use faster, less exact single-precision maths.
   nofma              Never fuse a multiplication and an addition.
   lineinfo           Keep source lines for NVIDIA's tools.
+  tune               Add more schedules for 'gangway tune' to try.
+  tuning:FILE        Take tuned schedules from FILE, not gangway.tune.
 )";
 
 constexpr const char *FortranHelp = R"(
@@ -125,7 +127,7 @@ int main(int Argc, const char **Argv) {
 
   if (R.OpenAcc && R.NativeCapability && R.HasSources)
     Check(resolveNativeCapability(R));
-  Check(refuseCudaFortran(R));
+  Check(checkFortranSources(R));
   if (R.Links)
     dropMissingCudaLibraries(R);
   if ((R.HasSources || usesCuda(R)) && !R.Quiet && !R.OnlyPreprocesses)

@@ -1,4 +1,4 @@
-#include "tools/driver/CudaFortran.h"
+#include "tools/driver/FortranSources.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -80,9 +80,15 @@ int64_t findCudaLine(const MemoryBuffer &File, bool HasCudaFlag) {
   return 0;
 }
 
+/// Flang drops each CR. After a comment, the whole program would vanish.
+bool hasBareCarriageReturns(StringRef Text) {
+  Text = Text.rtrim("\r\n");
+  return Text.contains('\r') && !Text.contains('\n');
+}
+
 } // namespace
 
-Error refuseCudaFortran(const Request &R) {
+Error checkFortranSources(const Request &R) {
   constexpr StringLiteral WayOut =
       " CUDA Fortran, which is not supported; use OpenACC directives, or "
       "compile kernels in CUDA C++ with nvcc and call them through bind(c)";
@@ -92,10 +98,16 @@ Error refuseCudaFortran(const Request &R) {
     // Reading a pipe would take its text from Flang.
     if (!sys::fs::is_regular_file(Path))
       continue;
-    if (const auto File = MemoryBuffer::getFile(Path))
-      if (const int64_t Line = findCudaLine(**File, R.Cuda))
-        return createStringError(Path + ":" + Twine(Line) + ": this is" +
-                                 WayOut);
+    const auto File = MemoryBuffer::getFile(Path);
+    if (!File)
+      continue;
+    if (hasBareCarriageReturns((*File)->getBuffer()))
+      return createStringError(
+          "'" + Path +
+          "' ends its lines with CR alone, so it would be read as one line; "
+          "convert it to LF or CRLF, as with \"tr '\\r' '\\n'\"");
+    if (const int64_t Line = findCudaLine(**File, R.Cuda))
+      return createStringError(Path + ":" + Twine(Line) + ": this is" + WayOut);
   }
   return Error::success();
 }
