@@ -17,7 +17,8 @@ std::optional<ReductionItem> describeReduction(const Marker &M, const Clause &C,
   const bool IsReal = IsComplex || It.Number == NumberKind::Real;
   const uint64_t Bytes = Size ? Size->getZExtValue() / (IsComplex ? 2 : 1) : 0;
   if (It.Number == NumberKind::None || !isPowerOf2_64(Bytes) ||
-      Bytes > sizeof(double) || (IsReal && Bytes < sizeof(float))) {
+      Bytes > (IsReal ? sizeof(long double) : sizeof(int64_t)) ||
+      (IsReal && Bytes < sizeof(float))) {
     Diags.error(It.Where, "cannot reduce '" + It.Text +
                               "': use an integer, 'float' or 'double'");
     return std::nullopt;
@@ -30,6 +31,8 @@ std::optional<ReductionItem> describeReduction(const Marker &M, const Clause &C,
   Found.How = {C.Op, Orders && It.Number == NumberKind::Unsigned};
   if (!IsReal)
     Found.Type = Type::getIntNTy(Context, 8 * Bytes);
+  else if (Bytes == sizeof(long double))
+    Found.Type = Type::getX86_FP80Ty(Context);
   else
     Found.Type = Bytes == sizeof(float) ? Type::getFloatTy(Context)
                                         : Type::getDoubleTy(Context);

@@ -69,37 +69,49 @@ static Value *multiplyComplex(IRBuilderBase &B, Value *X, Value *Y) {
   return makeComplex(B, X->getType(), Real, B.CreateFAdd(Terms[2], Terms[3]));
 }
 
-/// Few devices swap both parts at once. So a lane takes the real part away, and
-/// leaves a signalling NaN, which no arithmetic gives, until it is done.
-static void multiplyComplexAtomically(IRBuilderBase &B, Value *Address,
-                                      Value *X) {
-  Type *Part = X->getType()->getStructElementType(0);
-  Type *Bits = B.getIntNTy(Part->getScalarSizeInBits());
-  Value *Taken = ConstantInt::get(
-      Bits, APFloat::getSNaN(Part->getFltSemantics()).bitcastToAPInt() + 1);
-  const auto Swap = [&](Value *At, Value *New) {
-    return B.CreateAtomicRMW(AtomicRMWInst::Xchg, At,
-                             B.CreateBitCast(New, Bits), MaybeAlign(),
-                             AtomicOrdering::Monotonic);
+/// Few devices swap more than one word at once. So a lane takes the first word
+/// away, and leaves a mark until it is done. No arithmetic gives that mark: it
+/// is a signalling NaN, or an x87 mantissa without its leading one.
+static void combineUnderLock(IRBuilderBase &B, const Reducer &How,
+                             Value *Address, Value *X) {
+  Type *T = X->getType();
+  Function &F = *B.GetInsertBlock()->getParent();
+  const bool IsSingle =
+      T->isStructTy() && T->getStructElementType(0)->isFloatTy();
+  IntegerType *Word = IsSingle ? B.getInt32Ty() : B.getInt64Ty();
+  const uint64_t Words =
+      F.getDataLayout().getTypeAllocSizeInBits(T) / Word->getBitWidth();
+  Value *Taken = B.getInt(
+      APFloat::getSNaN(IsSingle ? APFloat::IEEEsingle() : APFloat::IEEEdouble())
+          .bitcastToAPInt() +
+      1);
+  const auto WordOf = [&](Value *Base, uint64_t N) {
+    return B.CreateConstGEP1_64(Word, Base, N);
+  };
+  const auto Swap = [&](uint64_t N, Value *New) {
+    return B.CreateAtomicRMW(AtomicRMWInst::Xchg, WordOf(Address, N), New,
+                             MaybeAlign(), AtomicOrdering::Monotonic);
   };
   Instruction *Rest = &*B.GetInsertPoint();
   BasicBlock *Retry = Rest->getParent()->splitBasicBlock(Rest, "retry");
   BasicBlock *After = Retry->splitBasicBlock(Rest);
   Retry->getTerminator()->eraseFromParent();
   B.SetInsertPoint(Retry);
-  Value *Real = Swap(Address, Taken);
-  B.CreateCondBr(B.CreateICmpEQ(Real, Taken), Retry, After);
+  Value *First = Swap(0, Taken);
+  B.CreateCondBr(B.CreateICmpEQ(First, Taken), Retry, After);
   B.SetInsertPoint(Rest);
 
   emitCall(B, "__gw_fence", B.getVoidTy(), {});
-  Value *Second = B.CreateStructGEP(X->getType(), Address, 1);
-  Value *Imaginary = B.CreateBitCast(Swap(Second, Taken), Part);
-  Value *New = multiplyComplex(
-      B, makeComplex(B, X->getType(), B.CreateBitCast(Real, Part), Imaginary),
-      X);
-  Swap(Second, B.CreateExtractValue(New, 1));
+  AllocaInst *Copy = createEntryAlloca(F, T);
+  Copy->setAlignment(
+      std::max(Copy->getAlign(), Align(Word->getBitWidth() / 8)));
+  for (uint64_t N = 0; N < Words; ++N)
+    B.CreateStore(N == 0 ? First : Swap(N, Taken), WordOf(Copy, N));
+  B.CreateStore(How.combine(B, B.CreateLoad(T, Copy), X), Copy);
+  for (uint64_t N = 1; N < Words; ++N)
+    Swap(N, B.CreateLoad(Word, WordOf(Copy, N)));
   emitCall(B, "__gw_fence", B.getVoidTy(), {});
-  Swap(Address, B.CreateExtractValue(New, 0));
+  Swap(0, B.CreateLoad(Word, Copy));
 }
 
 Value *Reducer::differsFromIdentity(IRBuilderBase &B, Value *X) const {
@@ -150,8 +162,8 @@ Value *Reducer::combine(IRBuilderBase &B, Value *X, Value *Y) const {
 void Reducer::combineAtomically(IRBuilderBase &B, Value *Address,
                                 Value *X) const {
   Type *T = X->getType();
-  if (T->isStructTy())
-    return multiplyComplexAtomically(B, Address, X);
+  if (T->isStructTy() || T->isX86_FP80Ty())
+    return combineUnderLock(B, *this, Address, X);
   constexpr AtomicOrdering Relaxed = AtomicOrdering::Monotonic;
   if (Op == ReductionOp::Add) {
     B.CreateAtomicRMW(T->isFloatingPointTy() ? AtomicRMWInst::FAdd

@@ -30,7 +30,7 @@ void reaches_update(int *a) {
 #endif
 
 #ifdef WIDE
-long double wide(int n, long double sum) {
+__int128 wide(int n, __int128 sum) {
   // WIDE: :[[@LINE+1]]:{{.*}}error: cannot reduce 'sum': use an integer, 'float' or 'double'
 #pragma acc parallel loop reduction(+ : sum)
   for (int i = 0; i < n; i++)

@@ -1,6 +1,6 @@
 # The functions that kernels may call, as bitcode that the library embeds.
 set(support_bitcode ${CMAKE_CURRENT_BINARY_DIR}/support.bc)
-foreach(name Complex Library Math)
+foreach(name Complex Library LongDouble Math)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/support/${name}.cpp)
   add_custom_command(OUTPUT ${name}.bc DEPENDS ${source} VERBATIM
     COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ -std=c++20 -Wall -Wextra -Werror
@@ -15,7 +15,8 @@ add_custom_command(OUTPUT ${support_bitcode} DEPENDS ${support_parts} VERBATIM
 
 gangway_add_passes(GangwayNvptx
   Assemble.cpp DeviceImage.cpp ImageWriter.cpp LinkLibrary.cpp
-  LowerFailures.cpp LowerMath.cpp LowerPrimitives.cpp LowerPrintf.cpp
+  LowerFailures.cpp LowerLongDouble.cpp
+  LowerMath.cpp LowerPrimitives.cpp LowerPrintf.cpp
   Optimize.cpp ReduceDebugInfo.cpp Retarget.cpp Target.cpp Verify.cpp)
 set_source_files_properties(LinkLibrary.cpp PROPERTIES
   COMPILE_DEFINITIONS GANGWAY_SUPPORT_BITCODE="${support_bitcode}"

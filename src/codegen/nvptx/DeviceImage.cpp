@@ -125,6 +125,7 @@ std::optional<std::string> buildDeviceImage(std::unique_ptr<Module> Device,
 
   lowerFailures(M);
   retarget(M, *Target);
+  lowerLongDouble(M);
   linkSupportLibrary(M);
   lowerPrintf(M);
   lowerPrimitives(M, Architecture);

@@ -40,6 +40,10 @@ void retarget(llvm::Module &M, const llvm::TargetMachine &Target);
 /// The part of `retarget` that a library's function needs.
 void stripHostAttributes(llvm::Function &F);
 
+/// Makes what `narrowLongDouble` has left of that type an integer.
+/// If anything else computes with it, leaves the type for `verify` to refuse.
+void lowerLongDouble(llvm::Module &M);
+
 /// Brings in, as internal, what the module needs of a lazily loaded library.
 void linkLibrary(llvm::Module &M, std::unique_ptr<llvm::Module> Library);
 

@@ -29,10 +29,9 @@ bool isFortran(const Module &M) {
 }
 
 Problem wideFloat(const Module &M) {
-  return std::string("a GPU has no floating-point type wider than 64 bits") +
-         (isFortran(M) ? "; use 'real(8)'"
-                       : ", such as 'long double'; use 'double', and no 'L' "
-                         "after constants");
+  return std::string("a GPU cannot do this with floating point wider than 64 "
+                     "bits; use ") +
+         (isFortran(M) ? "'real(8)'" : "'double'");
 }
 
 std::string directive(const Module &M, StringRef Text) {

@@ -17,8 +17,8 @@ int outer(int x) {
 
 #pragma acc routine seq
 double tenth(double x) {
-  // CHECK-DAG: refusals.cpp:[[@LINE+1]]:{{.*}}error: {{.*}}such as 'long double'; use 'double'
-  return x * 0.1L;
+  // CHECK-DAG: refusals.cpp:[[@LINE+1]]:{{.*}}error: {{.*}}wider than 64 bits; use 'double'
+  return x * 0.1Q;
 }
 
 #pragma acc routine seq
