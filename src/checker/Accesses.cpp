@@ -167,7 +167,7 @@ void accessDevice(Block &B, Range Offsets, CheckSite &At, bool IsWrite,
     if (IsTracked)
       C.Iterations.access(B, B.DeviceUses[Index], At, IsWrite, IsSilent);
     if (B.Cells && IsWrite)
-      noteDeviceWrite(B.Cells[Index], placeOf(At));
+      noteDeviceWrite(B, Index, C.Doing, placeOf(At));
     else if (B.MayBeWrongOnDevice)
       MayBeWrong |= B.Cells[Index].OnDevice != DeviceState::Current;
   }

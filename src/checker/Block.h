@@ -38,9 +38,11 @@ struct Cell {
   DeviceState OnDevice : 2;
   HostState OnHost : 3;
   /// The device's value was not copied from the host.
-  bool IsComputed : 3;
+  bool IsComputed : 2;
   /// The access or directive that made a copy wrong.
   PlaceId Cause : 24;
+  /// The host's value was copied from the device.
+  bool IsFetched : 1 = false;
 };
 static_assert(sizeof(Cell) == sizeof(uint32_t));
 
@@ -133,6 +135,9 @@ struct Block {
   Stamp Birth = 0;
   /// The last work that used it.
   Stamp LastUse = 0;
+  /// Of the work that has written it since the last copy to the host: the last
+  /// that was not in a queue, or else the first.
+  Stamp ChangedBy = 0;
 
   /// As a clause wrote it, and without its section. They may be empty.
   std::string Item;

@@ -82,7 +82,7 @@ void Queues::restart() {
   for (Block *B : Blocks::get().all()) {
     B->DeviceUses.reset();
     B->HostUses.reset();
-    B->WritableIn = B->LastUse = 0;
+    B->WritableIn = B->LastUse = B->ChangedBy = 0;
   }
 }
 

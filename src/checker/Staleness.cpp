@@ -101,6 +101,14 @@ bool isWrongOnHost(const Block &B, const Cell &C, Range Offsets) {
   }
 }
 
+/// The host may work on what it has fetched while a queue computes the next
+/// values, since it cannot expect those before it has waited.
+bool isWrongToRead(const Block &B, const Cell &C, Range Offsets) {
+  const bool IsSnapshot = C.OnHost == HostState::Stale && C.IsFetched &&
+                          Queues::get().findUnordered({}, B.ChangedBy);
+  return !IsSnapshot && isWrongOnHost(B, C, Offsets);
+}
+
 bool isWrongOnDevice(const Block &B, const Cell &C, Range Offsets) {
   if (C.OnDevice == DeviceState::Unset)
     return isPoison(B.OnDevice + Offsets.Begin, Offsets.size());
@@ -128,7 +136,8 @@ const Cell *findWrong(const Block &B, Range Offsets, bool MayHavePadding,
 
 void checkHostRead(Block &B, Range Offsets, const Reader &Who) {
   if (const Cell *C =
-          findWrong(B, Offsets, Who.MayHavePadding, isWrongOnHost,
+          findWrong(B, Offsets, Who.MayHavePadding,
+                    Who.Directive ? isWrongOnHost : isWrongToRead,
                     [](Cell X) { return X.OnHost == HostState::Garbage; }))
     reportOnHost(B, *C, Who);
 }
@@ -186,8 +195,9 @@ bool noteDownload(Block &B, Range Offsets, PlaceId At) {
     else if (C.OnDevice == DeviceState::Stale && B.differs(B.bytesOf(Index)))
       C = {DeviceState::Current, HostState::Reverted, C.IsComputed, At};
     else if (C.OnDevice != DeviceState::Reverted)
-      C = {DeviceState::Current, HostState::Current, C.IsComputed, 0};
+      C = {DeviceState::Current, HostState::Current, C.IsComputed, 0, true};
   }
+  B.ChangedBy = 0;
   return IsNews;
 }
 

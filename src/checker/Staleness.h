@@ -23,8 +23,12 @@ void checkHostRead(Block &B, Range Offsets, const Reader &Who);
 void checkDeviceRead(Block &B, Range Offsets, const Reader &Who);
 
 void noteHostWrite(Block &B, Range Offsets, PlaceId At);
-inline void noteDeviceWrite(Cell &C, PlaceId At) {
-  C = {DeviceState::Current, HostState::Stale, true, At};
+inline void noteDeviceWrite(Block &B, uint64_t Index, const Work &W,
+                            PlaceId At) {
+  Cell &C = B.Cells[Index];
+  C = {DeviceState::Current, HostState::Stale, true, At, C.IsFetched};
+  if (B.ChangedBy == 0 || !W.isAsync())
+    B.ChangedBy = W.Begin;
 }
 
 /// Each comes before the bytes move, and gives whether any of them is news.

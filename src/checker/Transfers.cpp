@@ -138,7 +138,7 @@ void copyOnDevice(Address OnDevice, uint64_t Bytes, bool IsWrite,
     return checkDeviceRead(*B, Offsets, {W.Directive, "", W.Directive});
   const Range Cells = B->exactCellsOf(Offsets.Begin, Offsets.size());
   for (uint64_t Index = Cells.Begin; Index < Cells.End; ++Index)
-    noteDeviceWrite(B->Cells[Index], W.Directive);
+    noteDeviceWrite(*B, Index, W, W.Directive);
 }
 
 /// The runtime sets a pointer or clears memory, and the host misses nothing.
