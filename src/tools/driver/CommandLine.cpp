@@ -1,6 +1,7 @@
 #include "tools/driver/CommandLine.h"
 
 #include "abi/Abi.h"
+#include "tools/driver/GccFlags.h"
 #include "tools/driver/Mpi.h"
 #include "tools/driver/NvcFlags.h"
 
@@ -167,7 +168,8 @@ bool Parser::observe(const opt::Arg &A) {
     break;
   case OPT_static_libstdcxx:
     R.StaticCxxLibrary = true;
-    break;
+    // The others would warn that they link no such library.
+    return R.Lang == Language::Cxx;
   case OPT_fopenmp:
   case OPT_fopenmp_EQ:
   case OPT_fno_openmp:
@@ -272,6 +274,8 @@ Expected<Request> parseCommandLine(Language Lang,
     Expected<bool> Ours = takeTransformation(Arguments[First], R);
     if (Ours && !*Ours)
       Ours = takeNvcFlag(Arguments[First], R);
+    if (Ours && !*Ours)
+      Ours = takeGccFlag(Arguments[First], R);
     if (!Ours)
       return Ours.takeError();
     if (*Ours || Arguments[First].empty() ||
