@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 set -euo pipefail
 
-# libclc, Flang's runtime, MLIR's headers and D3 come from Debian's packages.
+# libclc, Flang's runtime and omp_lib, MLIR's headers and D3 come from Debian's
+# packages.
 debian=/usr/lib/llvm-22
 mkdir -p borrowed
 ln -sfn "$debian"/include/mlir "$debian"/include/mlir-c borrowed
@@ -21,3 +22,7 @@ cmake -S . -B build -G Ninja --install-prefix "$PREFIX" \
   -DGANGWAY_FLANG_RUNTIME="$("$debian"/bin/clang -print-file-name=libflang_rt.runtime.a)"
 cmake --build build --parallel "$CPU_COUNT" -- -k 0
 cmake --install build --strip
+cp "$debian"/include/flang/omp_lib* "$PREFIX/lib/gangway/include"
+
+# A machine's own MPI needs libraries that conda's linker does not see.
+echo --allow-shlib-undefined >"$PREFIX/lib/gangway/link.flags"

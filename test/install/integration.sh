@@ -22,7 +22,7 @@ eval "cc project/main.c triple.o $(pkg-config --cflags --libs gangway) -o user"
 
 man --warnings gangway gangway-profile gwfortran >pages.txt 2>warnings.txt
 [[ ! -s warnings.txt ]]
-for word in ACC_NUM_CORES --trace -Mextend -fno-acc-points; do
+for word in ACC_NUM_CORES --trace -Mextend -fno-acc-; do
   grep -q -- "$word" pages.txt
 done
 

@@ -19,6 +19,10 @@ says() {
   [[ $output == *"$1"* ]] || { echo "expected '$1' in: $output" && exit 1; }
 }
 
+echo "--defsym=main=0 -Map '$scratch/link map'" >"$prefix/lib/gangway/link.flags"
+"$prefix/bin/gwcc" -x c /dev/null -o "$scratch/linked"
+[[ -s "$scratch/link map" ]]
+
 link=$prefix/lib/gangway/llvm-bin
 llvm=$(readlink "$link")
 ln -sfn "$scratch/llvm" "$link"
