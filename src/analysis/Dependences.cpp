@@ -197,7 +197,7 @@ private:
         const std::optional<unsigned> Y = inputNumber(Other);
         if (X && Y && X != Y &&
             !(F.R.Inputs[*X].Unaliased && F.R.Inputs[*Y].Unaliased))
-          Node.Assumed.add({{}, {}, {std::minmax(*X, *Y)}});
+          Node.Assumed.Disjoint.insert(std::minmax(*X, *Y));
       }
   }
 

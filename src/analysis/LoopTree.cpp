@@ -19,7 +19,7 @@ void Assumptions::add(const Assumptions &More) {
   };
   Merge(NonNegative, More.NonNegative);
   Merge(Routines, More.Routines);
-  Merge(Disjoint, More.Disjoint);
+  Disjoint.insert_range(More.Disjoint);
 }
 
 std::optional<int64_t> LoopNode::constantCount() const {

@@ -7,6 +7,7 @@
 #include "analysis/Polynomial.h"
 #include "analysis/Scalars.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Dominators.h"
 
 namespace gangway {
@@ -21,7 +22,7 @@ struct Assumptions {
   /// Bits that the summary of a routine from another file must not have.
   std::vector<std::pair<llvm::Function *, uint64_t>> Routines;
   /// Inputs that must not overlap.
-  std::vector<std::pair<unsigned, unsigned>> Disjoint;
+  llvm::SetVector<std::pair<unsigned, unsigned>> Disjoint;
 
   void add(const Assumptions &More);
 };

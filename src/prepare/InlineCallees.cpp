@@ -136,7 +136,8 @@ bool inlineDirectCalls(Function &Code, DenseMap<Function *, bool> &Recursive) {
     if (Known->second && !IsBody)
       continue;
     const unsigned Added = Callee->getInstructionCount();
-    if (Size > LargeRegion && Added > SmallCallee &&
+    // Small functions that each call the next twice would double it for ever.
+    if (Size > (Added > SmallCallee ? LargeRegion : 2 * LargeRegion) &&
         routineLevels(*Callee).value_or(0) == 0)
       continue;
     const Levels Allowed =

@@ -12,17 +12,35 @@
 #include "prepare/Results.h"
 #include "prepare/ReturnResults.h"
 #include "region/IRUtils.h"
+#include "region/Limits.h"
 
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
 namespace gangway {
 
+/// Leaves the code empty if they are too deep, so that the error comes at once.
+static void checkLoopDepth(const Region &R, Function &Code,
+                           Diagnostics &Diags) {
+  const LoopInfo Loops{DominatorTree(Code)};
+  if (none_of(Code, [&](const BasicBlock &Block) {
+        return Loops.getLoopDepth(&Block) > limit::Loops.Most;
+      }))
+    return;
+  Diags.error(R.Where, limit::Loops.complaint());
+  changeToUnreachable(Code.getEntryBlock().getTerminator());
+  removeUnreachableBlocks(Code);
+}
+
 Function *prepareConstruct(Region &R, ArrayRef<Liveness> Live,
                            DirectiveTable &Table, Diagnostics &Diags) {
   ConstructItems Items;
   Function &Code = *bindVariables(R, Live, Table, Items, Diags);
+  checkLoopDepth(R, Code, Diags);
   bindMemberReductions(R, Code, Items, Diags);
   privatizeLoops(R, Code, Table, Items, Diags);
   copyScalarsAroundCalls(Code);
@@ -52,6 +70,7 @@ Function *prepareRoutine(Region &R, Function &Routine, DirectiveTable &Table,
   Call->setAttributes(Signature);
   B.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
   inlineCallees(Code);
+  checkLoopDepth(R, Code, Diags);
   privatizeLoops(R, Code, Table, {}, Diags);
   copyScalarsAroundCalls(Code);
   promoteLocals(Code);

@@ -1,7 +1,9 @@
 #include "codegen/nvptx/Steps.h"
+#include "region/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -37,15 +39,8 @@ const Architecture &nearestTo(unsigned Capability) {
   return Architectures[0];
 }
 
-} // namespace
-
-unsigned chooseArchitecture(ArrayRef<unsigned> Capabilities) {
-  return Capabilities.empty()
-             ? DefaultArchitecture
-             : nearestTo(*min_element(Capabilities)).Capability;
-}
-
-std::unique_ptr<TargetMachine> createTargetMachine(unsigned Architecture) {
+std::unique_ptr<TargetMachine> createMachine(StringRef Gpu,
+                                             unsigned PtxVersion) {
   LLVMInitializeNVPTXTargetInfo();
   LLVMInitializeNVPTXTarget();
   LLVMInitializeNVPTXTargetMC();
@@ -58,14 +53,41 @@ std::unique_ptr<TargetMachine> createTargetMachine(unsigned Architecture) {
   TargetOptions Settings;
   // Fuses what the front end allowed to be fused, as the host's code does.
   Settings.AllowFPOpFusion = FPOpFusion::Standard;
-  const auto [Capability, PtxVersion] = nearestTo(Architecture);
   return std::unique_ptr<TargetMachine>(Found->createTargetMachine(
-      Nvptx, "sm_" + std::to_string(Capability),
-      "+ptx" + std::to_string(PtxVersion), Settings, std::nullopt, std::nullopt,
-      CodeGenOptLevel::Aggressive));
+      Nvptx, Gpu, "+ptx" + std::to_string(PtxVersion), Settings, std::nullopt,
+      std::nullopt, CodeGenOptLevel::Aggressive));
 }
 
-std::string emitPtx(Module &M, TargetMachine &Target) {
+/// Older versions allow a kernel 4 KiB of parameters.
+constexpr unsigned PtxWithManyParameters = 81;
+
+bool hasManyParameters(const Function &F) {
+  return F.getCallingConv() == CallingConv::PTX_Kernel &&
+         parameterBytes(F) > 4096;
+}
+
+} // namespace
+
+unsigned chooseArchitecture(ArrayRef<unsigned> Capabilities) {
+  return Capabilities.empty()
+             ? DefaultArchitecture
+             : nearestTo(*min_element(Capabilities)).Capability;
+}
+
+std::unique_ptr<TargetMachine> createTargetMachine(unsigned Architecture) {
+  const auto [Capability, PtxVersion] = nearestTo(Architecture);
+  return createMachine("sm_" + std::to_string(Capability), PtxVersion);
+}
+
+std::string emitPtx(Module &M, TargetMachine &Usual) {
+  unsigned Version = 0;
+  to_integer(Usual.getTargetFeatureString().drop_front(strlen("+ptx")),
+             Version);
+  const std::unique_ptr<TargetMachine> Newer =
+      Version < PtxWithManyParameters && any_of(M, hasManyParameters)
+          ? createMachine(Usual.getTargetCPU(), PtxWithManyParameters)
+          : nullptr;
+  TargetMachine &Target = Newer ? *Newer : Usual;
   SmallString<0> Ptx;
   raw_svector_ostream Out(Ptx);
   legacy::PassManager Passes;

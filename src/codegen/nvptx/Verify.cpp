@@ -1,6 +1,7 @@
 #include "codegen/nvptx/DeviceImage.h"
 #include "codegen/nvptx/Steps.h"
 #include "region/DeviceLibrary.h"
+#include "region/Limits.h"
 #include "region/Markers.h"
 #include "region/Names.h"
 
@@ -297,6 +298,10 @@ void reportWithCallers(const Instruction &I, const Twine &Message,
 void verify(Module &M, Diagnostics &Diags) {
   Verifier V(M);
   for (const Function &F : M) {
+    if (F.getCallingConv() == CallingConv::PTX_Kernel &&
+        parameterBytes(F) > limit::Parameters.Most)
+      Diags.error(*F.getEntryBlock().getTerminator(),
+                  limit::Parameters.complaint());
     // One expression has many instructions with the same problem.
     StringSet<> Said;
     for (const Instruction &I : instructions(F)) {

@@ -1,4 +1,5 @@
 #include "frontend/clang/syntax/ClauseParser.h"
+#include "region/Limits.h"
 
 using namespace clang;
 
@@ -53,7 +54,10 @@ bool PragmaParser::parse() {
 /// directive.
 bool PragmaParser::checkTokens() {
   SmallVector<tok::TokenKind> Closers;
+  DirectiveSize Size;
   for (const Token &Tok : Rest) {
+    if (const Limit *Passed = Size.add(bracketStep(Tok), Tok.is(tok::comma)))
+      return error(Passed->complaint());
     if (Tok.isAnnotation())
       return Report.error(Tok.getLocation(),
                           "a directive cannot hold another pragma");

@@ -2,6 +2,7 @@
 
 #include "frontend/clang/syntax/Scan.h"
 #include "frontend/clang/syntax/WriteDraft.h"
+#include "region/Limits.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -82,6 +83,13 @@ void DirectiveHandler::expand(TokenRange Line, SourceLocation Loc) {
   std::optional<ParsedDirective> D = parsePragma(Line, Loc, PP, Report);
   if (!D || !settleClauses(*D, Report))
     return;
+  if (Scans > limit::Constructs.Most) {
+    // Or each directive inside would say it again.
+    PP.getDiagnostics().Report(Loc, PP.getDiagnostics().getCustomDiagID(
+                                        DiagnosticsEngine::Fatal, "%0"))
+        << limit::Constructs.complaint();
+    return;
+  }
   OnDirective();
   if (D->Kind == DirectiveKind::Routine)
     expandRoutine(*D);

@@ -64,11 +64,15 @@ void emitDirective(Unit &U, LoweredDirective L, CallBase &Hook) {
                       }))))
     return eraseDirective(Hook);
   if (OnDevice && L.D.Kind != DirectiveKind::Loop &&
-      L.D.Kind != DirectiveKind::Atomic)
+      L.D.Kind != DirectiveKind::Atomic) {
+    // The host's version of the procedure shares the body, and replaces it.
+    if (L.D.isCompute())
+      bodyCallAfter(Hook).eraseFromParent();
     return U.error(L.D.Where, "'" + spelling(L.D.Kind) + "' cannot stand in '" +
                                   L.D.Function +
                                   "', which runs inside kernels; move it to "
                                   "the host's code");
+  }
 
   SmallVector<Value *> Operands(Hook.args());
 
@@ -131,10 +135,15 @@ void emitMarkers(Unit &U, Module &M) {
                                   Hook->getArgOperand(0));
     Hook->eraseFromParent();
   }
-  for (const auto [Number, L] : enumerate(U.Lowered))
-    for (CallBase *Hook :
-         takeCalls(M.getFunction((hook::Directive + Twine(Number)).str())))
+  for (const auto [Number, L] : enumerate(U.Lowered)) {
+    SmallVector<CallBase *> Hooks =
+        takeCalls(M.getFunction((hook::Directive + Twine(Number)).str()));
+    std::ranges::partition(Hooks, [](const CallBase *Hook) {
+      return isDeviceCode(*Hook->getFunction());
+    });
+    for (CallBase *Hook : Hooks)
       emitDirective(U, L, *Hook);
+  }
   for (Function &F : M)
     emitLoopMarkers(F);
   for (const auto &[Symbol, Clause] : U.DeclaredGlobals)

@@ -4,6 +4,7 @@
 #include "frontend/flang/source/LaxCode.h"
 #include "frontend/flang/source/MarkerText.h"
 #include "frontend/flang/source/Specification.h"
+#include "region/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -204,6 +205,10 @@ private:
       U.error(D.Place, "'" + spelling(D.Kind) +
                            "' must stand among the executable statements, "
                            "after all declarations");
+      return false;
+    }
+    if (Stack.size() > limit::Constructs.Most) {
+      U.error(D.Place, limit::Constructs.complaint());
       return false;
     }
     const WrittenDirective *Compute = enclosingCompute();

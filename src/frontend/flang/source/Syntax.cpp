@@ -2,6 +2,7 @@
 
 #include "frontend/flang/Unit.h"
 #include "frontend/flang/source/Clauses.h"
+#include "region/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -395,6 +396,12 @@ const WrittenClause *WrittenDirective::find(ClauseKind Wanted) const {
 }
 
 std::optional<WrittenDirective> parseDirectiveLine(Unit &U, StringRef Line) {
+  DirectiveSize Size;
+  for (const char C : Line)
+    if (const Limit *Passed = Size.add((C == '(') - (C == ')'), C == ',')) {
+      U.error(Line.take_front(), Passed->complaint());
+      return std::nullopt;
+    }
   return Parser(U, Line).parse();
 }
 
