@@ -2,6 +2,7 @@
 
 #include "abi/Image.h"
 #include "runtime/Errors.h"
+#include "runtime/Process.h"
 
 #include <atomic>
 #include <cstring>
@@ -33,7 +34,11 @@ void checkImage(const abi::Module &M) {
       std::memcmp(Header.Magic, abi::ImageMagic, sizeof Header.Magic) == 0;
   if (IsImage)
     checkVersion("image", Header.Version, abi::ImageVersion);
-  if (!IsImage || abi::findDamage(Header, static_cast<const char *>(M.Image)))
+  // A damaged size must not lead the check out of the loaded file.
+  const Range Loaded = loadedObjectAt(toAddress(M.Image));
+  const Range Bytes = Range::at(toAddress(M.Image), Header.Bytes);
+  if (!IsImage || (!Loaded.empty() && !Loaded.contains(Bytes)) ||
+      abi::findDamage(Header, static_cast<const char *>(M.Image)))
     fail(nullptr,
          format("the GPU code of '%s' is damaged; compile it again", M.Id));
 }

@@ -21,11 +21,13 @@ Address lastOnDevice(const Mapping &M) { return M.toDevice(M.Host.End - 1); }
 } // namespace
 
 Mapping &PresentTable::insert(Range Host, Address OnDevice) {
-  Mapping &M = ByHost[Host.End - 1];
+  auto Made = std::make_unique<Mapping>();
+  Mapping &M = *Made;
+  ByHost.insert(Host.End - 1, std::move(Made));
   M.Host = Host;
   M.OnDevice = OnDevice;
   if (OnDevice)
-    ByDevice.emplace(lastOnDevice(M), &M);
+    ByDevice.insert(lastOnDevice(M), &M);
   ++Version;
   return M;
 }
@@ -33,15 +35,16 @@ Mapping &PresentTable::insert(Range Host, Address OnDevice) {
 void PresentTable::erase(Mapping &M) {
   for (const Address Base : M.Bases)
     ByBase.erase({Base, &M});
-  const auto OnDevice = ByDevice.find(lastOnDevice(M));
-  if (OnDevice != ByDevice.end() && OnDevice->second == &M)
-    ByDevice.erase(OnDevice);
+  const auto *OnDevice = ByDevice.firstFrom(lastOnDevice(M));
+  if (OnDevice && OnDevice->Value == &M)
+    ByDevice.erase(OnDevice->Key);
   ByHost.erase(M.Host.End - 1);
   ++Version;
 }
 
 void PresentTable::swapStorage(Mapping &A, Mapping &B) {
-  std::swap(ByDevice[lastOnDevice(A)], ByDevice[lastOnDevice(B)]);
+  std::swap(ByDevice.firstFrom(lastOnDevice(A))->Value,
+            ByDevice.firstFrom(lastOnDevice(B))->Value);
   std::swap(A.OnDevice, B.OnDevice);
   ++Version;
 }
@@ -54,10 +57,9 @@ void PresentTable::noteBase(Mapping &M, Address Base) {
 }
 
 Mapping *PresentTable::findOverlap(Range Host) const {
-  const auto Found = ByHost.lower_bound(Host.Begin);
-  if (Found == ByHost.end() || !Found->second.Host.overlaps(Host))
-    return nullptr;
-  return &Found->second;
+  const auto *Found = ByHost.firstFrom(Host.Begin);
+  return Found && Found->Value->Host.overlaps(Host) ? Found->Value.get()
+                                                    : nullptr;
 }
 
 Mapping *PresentTable::findContaining(Range Host) const {
@@ -66,10 +68,8 @@ Mapping *PresentTable::findContaining(Range Host) const {
 }
 
 Mapping *PresentTable::findOnDevice(Address A) const {
-  const auto Found = ByDevice.lower_bound(A);
-  if (Found == ByDevice.end() || A < Found->second->OnDevice)
-    return nullptr;
-  return Found->second;
+  const auto *Found = ByDevice.firstFrom(A);
+  return Found && Found->Value->OnDevice <= A ? Found->Value : nullptr;
 }
 
 Mapping *PresentTable::findByBase(Address Base) const {
@@ -95,39 +95,30 @@ Mapping *PresentTable::findServing(Address Base, Range Section) const {
 
 std::vector<Mapping *> PresentTable::all() const {
   std::vector<Mapping *> List;
-  List.reserve(ByHost.size());
-  for (auto &[Last, M] : ByHost)
-    List.push_back(&M);
+  ByHost.forEach([&](const auto &M) { List.push_back(M.get()); });
   return List;
 }
 
 std::string PresentTable::describeAround(Range Wanted) const {
-  if (ByHost.empty())
+  const std::vector<Mapping *> All = all();
+  if (All.empty())
     return "\nnote: nothing is present";
   constexpr size_t MostListed = 16;
-  auto First = ByHost.lower_bound(Wanted.Begin);
-  auto Last = First;
-  size_t Listed = 0;
-  while (Listed < std::min(MostListed, ByHost.size())) {
-    if (Last != ByHost.end()) {
-      ++Last;
-      ++Listed;
-    }
-    if (First != ByHost.begin()) {
-      --First;
-      ++Listed;
-    }
-  }
+  const size_t Listed = std::min(MostListed, All.size());
+  const size_t Before = std::ranges::count_if(
+      All, [&](const Mapping *M) { return M->Host.End <= Wanted.Begin; });
+  const size_t First =
+      std::min(Before - std::min(Before, Listed / 2), All.size() - Listed);
   std::string Text = "\nnote: what is present:";
-  for (; First != Last; ++First) {
-    const Mapping &M = First->second;
+  for (size_t Index = First; Index < First + Listed; ++Index) {
+    const Mapping &M = *All[Index];
     Text += format("\n  %s: %" PRIu64 " bytes at 0x%" PRIx64 ", from %s%s",
                    M.Name ? M.Name : "data", M.Host.size(), M.Host.Begin,
                    describe(M.Where).c_str(),
                    M.Host.overlaps(Wanted) ? " (overlaps)" : "");
   }
-  if (Listed < ByHost.size())
-    Text += format("\n  and %zu more", ByHost.size() - Listed);
+  if (Listed < All.size())
+    Text += format("\n  and %zu more", All.size() - Listed);
   return Text;
 }
 

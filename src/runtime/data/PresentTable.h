@@ -1,6 +1,7 @@
 #ifndef GANGWAY_RUNTIME_DATA_PRESENTTABLE_H
 #define GANGWAY_RUNTIME_DATA_PRESENTTABLE_H
 
+#include "runtime/data/AddressIndex.h"
 #include "runtime/devices/Device.h"
 
 #include <map>
@@ -61,6 +62,9 @@ struct Mapping {
 
   Storage Kind = Storage::Allocated;
   bool IsPinned = false;
+  bool IsPinnedUnasked = false;
+  /// What large copies have moved while it was pageable.
+  uint64_t PagedBytes = 0;
   /// Clauses have overlapped it in part, which shared memory allows.
   bool IsInexact = false;
   /// The program has its device address, so it may change at any time.
@@ -109,9 +113,9 @@ public:
   uint64_t version() const override;
 
 private:
-  /// By the last byte, so that `lower_bound` finds the holder of an address.
-  mutable std::map<Address, Mapping> ByHost;
-  std::map<Address, Mapping *> ByDevice;
+  /// By the last byte, so that `firstFrom` finds the holder of an address.
+  mutable AddressIndex<std::unique_ptr<Mapping>> ByHost;
+  mutable AddressIndex<Mapping *> ByDevice;
   /// Only bases outside their mappings.
   std::set<std::pair<Address, Mapping *>> ByBase;
   uint64_t Version = 0;

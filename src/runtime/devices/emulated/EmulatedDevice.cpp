@@ -59,6 +59,8 @@ struct LazyQueue final : Queue {
   }
 
   bool IsSync;
+  /// The count of operations up to the last that touches the host's memory.
+  uint64_t LastCopy = 0;
   /// When the work that is being timed began.
   int64_t Started = 0;
   std::deque<std::function<void()>> Pending;
@@ -132,6 +134,7 @@ public:
         });
       copyRows(Way, OnDevice, OnHost, Shape);
     });
+    lazy(Q).LastCopy = Q.Submitted;
     if (Way == Direction::Download && Q.isBusy())
       Q.markHostWrite(Range::at(OnHost, Shape.onHost().span()));
   }
@@ -172,6 +175,15 @@ public:
   GridLimits gridLimits() const override { return Limits; }
   /// Small programs must meet every trick too.
   uint64_t worthwhile(uint64_t) const override { return 64; }
+
+  /// A GPU runs what is left, and reports its faults. But the host's side of a
+  /// copy may be gone by now.
+  void prepareForExit() override {
+    if (std::ranges::all_of(queues(), [](Queue *Q) {
+          return lazy(*Q).LastCopy <= Q->Completed;
+        }))
+      waitAll(nullptr);
+  }
 
   void startTiming(Queue &Q, const abi::Work &) override {
     lazy(Q).submit([&Q] { lazy(Q).Started = abi::now(); });

@@ -144,7 +144,9 @@ void failWith(Result Code, const char *Action, const abi::Site *Where,
          "this kernel, or one still running when it was launched, failed on "
          "the GPU: " +
              Cause +
-             "\nnote: ACC_DEVICE_TYPE=emulated finds the line of a bad access",
+             "\nnote: ACC_DEVICE_TYPE=emulated finds the line of a bad "
+             "access\nnote: recursion, or a routine's arrays of run-time size, "
+             "may need more stack than 1 KB; set NV_ACC_CUDA_STACKSIZE",
          acc_error_execution);
   fail(Where,
        format("cannot %s: %s%s%s%s", Action, Cause.c_str(), adviceFor(Code),

@@ -16,6 +16,8 @@ using Stream = struct StreamTag *;
 using Event = struct EventTag *;
 using Module = struct ModuleTag *;
 using Function = struct FunctionTag *;
+using Graph = struct GraphTag *;
+using GraphExec = struct GraphExecTag *;
 using Linker = struct LinkerTag *;
 
 constexpr Result Success = 0;
@@ -46,12 +48,16 @@ enum class Attribute : int { // NOLINT(performance-enum-size)
 /// Such a stream keeps in order with CUDA's default stream, where libraries and
 /// the program's own kernels run unless they are told otherwise.
 constexpr unsigned StreamBlocking = 0;
+constexpr unsigned StreamNonBlocking = 1;
+constexpr int CaptureRelaxed = 2;
 constexpr StreamTag *DefaultStream = nullptr;
 constexpr unsigned AttachGlobal = 1;
 constexpr unsigned EventDisableTiming = 2;
 constexpr unsigned HostPortable = 1;
 constexpr unsigned HostDeviceMap = 2;
 constexpr int FunctionRegisters = 4;
+constexpr int LimitStack = 0;
+constexpr int LimitPrintBuffer = 1;
 constexpr int LimitMallocHeap = 2;
 constexpr int PointerMemoryType = 2;
 constexpr unsigned HostMemory = 1;

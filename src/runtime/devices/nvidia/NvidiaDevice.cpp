@@ -61,7 +61,10 @@ Gpu::Gpu(int Number, int Handle, cuda::Context Context)
                  Handle, Attribute::MaxThreadsPerMultiprocessor)),
              0},
       Code(capabilityOf(Handle)),
-      Bus(std::make_unique<Transfers>(Context, Handle)) {}
+      Bus(std::make_unique<Transfers>(Context, Handle, [this] {
+ const Lock Held = lock();
+ dropLostPins();
+ })) {}
 
 /// The program's own CUDA calls may have changed the thread's context.
 void Gpu::activate() {
@@ -73,6 +76,7 @@ void Gpu::activate() {
 void Gpu::forget(const abi::Module &M) {
   reportTimes();
   cuda::noteLaunch(nullptr);
+  streamOf(queue(abi::AsyncSync)).Batches.clear();
   Code.forget(M);
 }
 
@@ -88,7 +92,7 @@ void Gpu::reportTimes() {
 }
 
 void Gpu::startTiming(Queue &Q, const abi::Work &W) {
-  Timer.start(streamOf(Q).Stream, streamOf(Q).Laps, W);
+  Timer.start(streamOf(Q).flush(), streamOf(Q).Laps, W);
 }
 
 void Gpu::stopTiming(Queue &Q, const abi::Work &) {
@@ -137,9 +141,15 @@ Device &openNvidia(int Number) {
   cuda::Context Context = nullptr;
   check(Api.PrimaryCtxRetain(&Context, Handle), "open the GPU");
   check(Api.CtxSetCurrent(Context), "use the GPU");
-  if (settings().HeapBytes)
-    check(Api.CtxSetLimit(cuda::LimitMallocHeap, settings().HeapBytes),
-          "apply NV_ACC_CUDA_HEAPSIZE");
+  const auto Apply = [](int Limit, uint64_t Bytes, const char *Action) {
+    if (Bytes != 0)
+      check(Api.CtxSetLimit(Limit, Bytes), Action);
+  };
+  Apply(cuda::LimitMallocHeap, settings().HeapBytes,
+        "apply NV_ACC_CUDA_HEAPSIZE");
+  Apply(cuda::LimitStack, settings().StackBytes, "apply NV_ACC_CUDA_STACKSIZE");
+  Apply(cuda::LimitPrintBuffer, settings().PrintBytes,
+        "apply NV_ACC_CUDA_PRINTFIFOSIZE");
   return *new Gpu(Number, Handle, Context);
 }
 
