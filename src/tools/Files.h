@@ -2,6 +2,7 @@
 #ifndef GANGWAY_TOOLS_FILES_H
 #define GANGWAY_TOOLS_FILES_H
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -40,16 +41,18 @@ inline llvm::Error writeFile(const std::string &Path, FileWriter Write) {
 inline llvm::Error replaceFile(const std::string &Path, FileWriter Write) {
   namespace fs = llvm::sys::fs;
   // Renaming would replace a device, a pipe or a link itself.
-  const fs::file_type Type = fs::get_file_type(Path, /*Follow=*/false);
-  if (Path == "-" || (fs::exists(Path) && Type != fs::file_type::regular_file))
+  if (Path == "-" || (fs::exists(Path) && !fs::is_regular_file(Path)))
     return writeFile(Path, Write);
-  llvm::Expected<fs::TempFile> Draft = fs::TempFile::create(Path + ".%%%%%%");
+  llvm::SmallString<128> Target;
+  if (fs::real_path(Path, Target))
+    Target = Path;
+  llvm::Expected<fs::TempFile> Draft = fs::TempFile::create(Target + ".%%%%%%");
   if (!Draft)
     return cannot("write", Path, errorToErrorCode(Draft.takeError()));
   llvm::raw_fd_ostream Out(Draft->FD, /*shouldClose=*/false);
   if (llvm::Error Failure = writeStream(Out, Path, Write))
     return joinErrors(std::move(Failure), Draft->discard());
-  if (llvm::Error Failure = Draft->keep(Path))
+  if (llvm::Error Failure = Draft->keep(Target))
     return cannot("write", Path, errorToErrorCode(std::move(Failure)));
   return llvm::Error::success();
 }
@@ -64,6 +67,24 @@ inline llvm::Error checkWritable(const std::string &Path) {
           ? std::make_error_code(std::errc::is_a_directory)
           : fs::access(fs::exists(Path) ? Path : Folder, fs::AccessMode::Write);
   return Why ? cannot("write", Path, Why) : llvm::Error::success();
+}
+
+/// Nothing if it is not JSON, or so deep that LLVM's parser would overflow the
+/// stack.
+inline std::optional<llvm::json::Value> parseJson(llvm::StringRef Text) {
+  constexpr int MostDepth = 100;
+  int Depth = 0;
+  bool IsQuoted = false;
+  for (size_t At = 0; At < Text.size(); ++At) {
+    const char C = Text[At];
+    At += C == '\\';
+    IsQuoted ^= C == '"';
+    if (!IsQuoted)
+      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
+    if (Depth > MostDepth)
+      return std::nullopt;
+  }
+  return expectedToOptional(llvm::json::parse(Text));
 }
 
 /// JSON takes only UTF-8, which names and sources need not be.

@@ -194,7 +194,7 @@ Expected<ProfileReader> ProfileReader::open(const std::string &Path) {
   std::string Text(Header.JsonBytes, '\0');
   R.In.seekg(std::streamoff(R.Events * sizeof(Event)), std::ios::cur);
   R.In.read(Text.data(), std::streamsize(Text.size()));
-  const std::optional<json::Value> Json = expectedToOptional(json::parse(Text));
+  const std::optional<json::Value> Json = parseJson(Text);
   if (!Json || !decode(*Json, R.Contents) || !isConsistent(R.Contents))
     return badProfile(Path, "is damaged");
   return R;

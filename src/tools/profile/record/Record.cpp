@@ -157,16 +157,18 @@ Expected<Recording> record(char **Command, const std::string &Output) {
     return Failure;
   if (Error Failure = prepareFolder(Output, Folder, Rank))
     return Failure;
-  if (Error Failure = writeNote(Folder + "/" + RunFile, "command=" + Words))
+  const auto GiveUp = [&](Error Failure) {
+    removeRun(Folder);
+    std::ignore = sys::fs::remove(partsOf(Output));
     return Failure;
+  };
+  if (Error Failure = writeNote(Folder + "/" + RunFile, "command=" + Words))
+    return GiveUp(std::move(Failure));
   holdRun(Folder);
 
   Child Program;
-  if (const std::error_code Why = Program.start(Command)) {
-    removeRun(Folder);
-    std::ignore = sys::fs::remove(partsOf(Output));
-    return cannot("run", *Command, Why);
-  }
+  if (const std::error_code Why = Program.start(Command))
+    return GiveUp(cannot("run", *Command, Why));
   const int Status = Program.wait();
   const std::chrono::nanoseconds Date =
       std::chrono::system_clock::now().time_since_epoch();

@@ -1,5 +1,7 @@
 #include "tools/profile/record/Tracks.h"
 
+#include "tools/Files.h"
+
 #include "abi/Abi.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -74,7 +76,7 @@ Number TrackBuilder::siteOf(const Fields &Note, Kind What) {
   S.DirectiveLine = isOnDevice(What) ? Note.number("directive_line") : S.Line;
   S.Device = isOnDevice(What) ? deviceOf(Note) : None;
   S.Registers = Note.number("registers");
-  const auto Json = expectedToOptional(json::parse(Note.text("notes")));
+  const auto Json = parseJson(Note.text("notes"));
   if (const json::Object *Notes = Json ? Json->getAsObject() : nullptr) {
     readCompilersNotes(*Notes, S);
     To.IsFortran |= Notes->getBoolean("fortran").value_or(false);
