@@ -93,6 +93,32 @@ static void faces(void) {
 
 static void finalize(void) { MPI_Finalize(); }
 
+enum { LONG_MESSAGE = 1 << 20 };
+
+static int receive_last(MPI_Comm self, int key, void *on_device, void *unused) {
+  int last = 0;
+  MPI_Recv(on_device, LONG_MESSAGE, MPI_INT, 0, 0, MPI_COMM_WORLD,
+           MPI_STATUS_IGNORE);
+  acc_memcpy_from_device(&last, (int *)on_device + LONG_MESSAGE - 1,
+                         sizeof last);
+  printf("the last word is %d\n", last);
+  return MPI_SUCCESS;
+}
+
+// The sender frees its request, and the receiver is already in MPI_Finalize.
+static void last_words(void) {
+  int *on_device = acc_malloc(LONG_MESSAGE * sizeof(int)), word = 41 + ranks, key;
+  if (rank == 0) {
+    MPI_Request request;
+    acc_memcpy_to_device(on_device + LONG_MESSAGE - 1, &word, sizeof word);
+    MPI_Isend(on_device, LONG_MESSAGE, MPI_INT, 1, 0, MPI_COMM_WORLD, &request);
+    MPI_Request_free(&request);
+  } else {
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, receive_last, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, on_device);
+  }
+}
+
 static void fail(const char *how) {
   double *on_device = acc_malloc(64);
   if (strcmp(how, "absent") == 0) {
@@ -120,6 +146,8 @@ int main(int argc, char **argv) {
     devices();
   else if (strcmp(argv[1], "faces") == 0)
     faces();
+  else if (strcmp(argv[1], "last-words") == 0)
+    last_words();
   else if (rank == ranks - 1)
     fail(argv[1]);
   else // For a message that never comes.

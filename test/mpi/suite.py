@@ -177,6 +177,8 @@ def layer_jobs(device: str, devices: int, stages: bool) -> Iterator[Job]:
         yield Job(1, "bindings", staged, {"NV_ACC_NOTIFY": "2"})
     one_each = {"^ok$": 1, "^download .*=cube": 3, "^upload .*=cube": 3}
     yield Job(1, "ranks faces", one_each, {"NV_ACC_NOTIFY": "2"})
+    last = {"last word is 43$": 1, "^upload .*function=MPI_Recv": int(stages)}
+    yield Job(2, "ranks last-words", last, {"NV_ACC_NOTIFY": "2"})
 
     failed = f"error: rank 1, {device} device {1 % devices}: "
     stops = {"absent": f"{failed}'cube' is not present", "kernel": failed}

@@ -2,6 +2,7 @@
 /// to a CUDA-aware MPI, goes through as it is.
 #include "abi/MpiHook.h"
 #include "runtime/Errors.h"
+#include "runtime/Launcher.h"
 #include "runtime/entry/Entries.h"
 #include "runtime/events/Observer.h"
 #include "runtime/managed/ManagedHeap.h"
@@ -15,14 +16,17 @@ namespace {
 
 /// An MPI may call its own routines, as MPICH's Fortran ones call its C ones.
 constinit thread_local bool IsInsideMpi = false;
+constinit thread_local bool IsFinalizing = false;
 
 /// Only the first rank speaks, so that a large job says it once too.
 void sayThatWeStage() {
   static constinit std::atomic<bool> HasSaid;
   if (HasSaid.exchange(true))
     return;
-  int Rank = 0;
-  library().CommRank(library().World, &Rank);
+  // A program that uses sessions alone has no MPI_COMM_WORLD.
+  int Rank = placement() ? placement()->Rank : 0;
+  if (isRunning())
+    library().CommRank(library().World, &Rank);
   if (Rank == 0)
     std::fputs("gangway: this MPI cannot reach device memory, so device "
                "buffers are staged through the host\n",
@@ -89,6 +93,15 @@ void showBuffers(const Call &C) {
   }
 }
 
+/// MPI_Finalize first runs the callbacks of MPI_COMM_SELF's attributes, where
+/// libraries send their last messages.
+int finalize(const Call &C) {
+  releaseFreedRequests();
+  IsFinalizing = true;
+  IsInsideMpi = false;
+  return C.passOn();
+}
+
 int serve(Call &C) {
   switch (C.Callee.Kind) {
   case Pattern::Start:
@@ -98,8 +111,9 @@ int serve(Call &C) {
   case Pattern::Free:
     return freeRequest(C);
   case Pattern::Timed:
-  case Pattern::Finalize:
     return C.passOn();
+  case Pattern::Finalize:
+    return finalize(C);
   default:
     break;
   }
@@ -123,7 +137,7 @@ int gangway::runtime::entry::__gw_mpi_call(abi::MpiStub *Stub,
                                            const uint64_t *Stack) {
   using namespace mpi;
   Call C(resolve(*Stub), Registers, Stack);
-  if (IsInsideMpi)
+  if (IsInsideMpi || (IsFinalizing && C.Callee.Kind == Pattern::Finalize))
     return C.passOn();
   IsInsideMpi = true;
   const abi::MpiCall Timed(C.Callee.Name.c_str(),

@@ -183,4 +183,13 @@ void pollFreedRequests() {
   HasFreed = !requestTable().Freed.empty();
 }
 
+void releaseFreedRequests() {
+  pollFreedRequests();
+  const std::lock_guard Guard(requestTable().Mutex);
+  // They stay in the table, since MPI still uses their copies.
+  for (Request &R : requestTable().Freed)
+    library().RequestFree(&R.Id);
+  HasFreed = false;
+}
+
 } // namespace gangway::runtime::mpi

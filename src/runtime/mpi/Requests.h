@@ -18,6 +18,8 @@ int freeRequest(Call &C);
 /// Finishes the requests that the program freed while they were active. It can
 /// learn of their end from any later call, so this follows each.
 void pollFreedRequests();
+/// Frees those that are still active, so that `MPI_Finalize` completes them.
+void releaseFreedRequests();
 
 } // namespace gangway::runtime::mpi
 
