@@ -9,11 +9,12 @@ namespace gangway::abi {
 
 /// The end of a described kernel's arguments, which the runtime fills.
 struct Steering {
-  /// If not null, the kernel's first lane writes `Name` there as it starts.
+  /// Where the kernel's first lane writes `Name` as it starts, unless that is
+  /// null.
   const void **Started;
   const void *Name;
-  /// If not null, a `Signals` kernel writes `Ticket` there once all of its
-  /// gangs are done.
+  /// Where a `Signals` kernel writes `Ticket` once all of its gangs are done,
+  /// unless that is 0.
   uint64_t *Finished;
   uint64_t Ticket;
   /// Along `Effects::Axis` of a `Steerable` kernel, block b runs gang
@@ -42,7 +43,7 @@ struct Store {
   int64_t Offset;
   /// 0 if all that is known is `Base`.
   int64_t Bytes;
-  /// The grid's slowest loop is the last. Unused ones come first, and count 1.
+  /// The grid's slowest loop is the last. Unused ones count 1.
   int64_t Counts[StoreRank];
   int64_t Strides[StoreRank];
   uint32_t Flags;
@@ -67,6 +68,8 @@ enum EffectFlag : uint32_t {
   ListsStores = 1U << 6,
   /// Its gangs may be run backwards.
   Reversible = 1U << 7,
+  /// It may be held back, and launched as part of a graph.
+  Replayable = 1U << 8,
 };
 
 /// What the compiler knows of one launch.

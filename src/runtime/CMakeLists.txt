@@ -9,6 +9,7 @@ add_library(
   Errors.cpp
   Launcher.cpp
   Modules.cpp
+  PageWatch.cpp
   Process.cpp
   Selection.cpp
   Settings.cpp
@@ -40,6 +41,7 @@ add_library(
   devices/nvidia/NvidiaMemory.cpp
   devices/nvidia/NvidiaQueues.cpp
   devices/nvidia/Programs.cpp
+  devices/nvidia/Replays.cpp
   devices/nvidia/Staging.cpp
   devices/nvidia/Stopwatch.cpp
   devices/nvidia/Transfers.cpp

@@ -10,6 +10,7 @@
 #include <functional>
 #include <mutex>
 #include <sys/mman.h>
+#include <utility>
 
 using namespace gangway::runtime;
 using namespace gangway::runtime::cuda;
@@ -40,6 +41,11 @@ struct gangway::runtime::cuda::EventTag {
   Stream Where = nullptr;
   uint64_t Count = 0;
 };
+
+struct gangway::runtime::cuda::GraphTag {
+  std::deque<std::function<void()>> Nodes;
+};
+struct gangway::runtime::cuda::GraphExecTag : GraphTag {};
 
 struct gangway::runtime::cuda::LinkerTag {
   std::string Text;
@@ -411,6 +417,34 @@ Result cuLaunchKernel(Function, unsigned, unsigned, unsigned, unsigned,
       Entry(Arguments.data());
     });
   });
+}
+
+Result cuStreamBeginCapture_v2(Stream, int) {
+  return call(__func__, [] {});
+}
+
+Result cuStreamEndCapture(Stream S, Graph *G) {
+  return call(__func__,
+              [&] { *G = new GraphTag{std::exchange(S->Pending, {})}; });
+}
+
+Result cuGraphInstantiateWithFlags(GraphExec *E, Graph G, unsigned long long) {
+  return call(__func__, [&] { *E = new GraphExecTag{*G}; });
+}
+
+Result cuGraphLaunch(GraphExec E, Stream S) {
+  return call(__func__, [&] {
+    for (const std::function<void()> &Node : E->Nodes)
+      S->add(Node);
+  });
+}
+
+Result cuGraphDestroy(Graph G) {
+  return call(__func__, [&] { delete G; });
+}
+
+Result cuGraphExecDestroy(GraphExec E) {
+  return call(__func__, [&] { delete E; });
 }
 
 Result cuLaunchKernelEx(const LaunchConfig *Config, Function Entry, void **,

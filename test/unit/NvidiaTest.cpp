@@ -17,11 +17,6 @@ using namespace std::string_literals;
 
 constexpr int64_t MiB = 1 << 20;
 
-MockState &mock() {
-  static void *Driver = dlopen("libcuda.so.1", RTLD_NOW);
-  return *reinterpret_cast<decltype(&mockState)>(dlsym(Driver, "mockState"))();
-}
-
 TEST_F(Nvidia, ReductionCostsOneLaunchAndOneWait) {
   int Bound = 3;
   const Directive Outer(Construct::Data,

@@ -58,6 +58,7 @@ LaunchDescription::LaunchDescription(const Region &R, const LaunchFacts &Facts,
       Covers && S.isFlat() && IsSync && !HasOutputs && Stores &&
           any_of(*Stores, [](const StoreShape &To) { return To.Offset; }));
   Add(abi::Signals, "signals", MayBeContained && IsSync && !HasOutputs);
+  Add(abi::Replayable, "graphs", MayBeContained && IsSync && !HasOutputs);
   Add(abi::EndsWithOutputs, "signals",
       MayBeContained && endsWithOutputs(Code, Bands, G));
   Add(abi::Chains, "chains",
@@ -121,6 +122,7 @@ void LaunchDescription::report(unsigned Line) const {
   for (const auto &[Mask, Text] :
        {std::pair<uint32_t, StringRef>(abi::Reversible, "alternate"),
         {abi::Chains, "chains"},
+        {abi::Replayable, "graphs"},
         {abi::Signals | abi::EndsWithOutputs, "signals"},
         {abi::Sliceable, "slices"}})
     if ((Flags & Mask) != 0)

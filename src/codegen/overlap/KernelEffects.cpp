@@ -23,27 +23,6 @@ bool staysInMappedData(const Facts &F, Value *Object) {
   return isLocal(Object) || (Global && Global->isConstant());
 }
 
-/// A routine that nvcc compiled has no summary, and may do anything.
-Value *emitIsHarmless(IRBuilderBase &Host, Function &Routine) {
-  Module &M = *Routine.getParent();
-  const auto Word = [&](const Twine &Name, GlobalValue::LinkageTypes Linkage,
-                        Constant *Value) {
-    return M.getOrInsertGlobal(Name.str(), Host.getInt64Ty(), [&] {
-      return new GlobalVariable(M, Host.getInt64Ty(), true, Linkage, Value,
-                                Name);
-    });
-  };
-  Value *Summary =
-      Word(summaryNameOf(Routine), GlobalValue::ExternalWeakLinkage, nullptr);
-  Value *Anything = Word("gangway.any_effect", GlobalValue::PrivateLinkage,
-                         Host.getInt64(UINT64_MAX));
-  Value *Bits = Host.CreateLoad(
-      Host.getInt64Ty(),
-      Host.CreateSelect(Host.CreateIsNull(Summary), Anything, Summary));
-  return Host.CreateIsNull(
-      Host.CreateAnd(Bits, RoutineHasOtherEffects | RoutineReadsElsewhere));
-}
-
 Value *emitContainment(Facts &F, IRBuilderBase &Host) {
   for (CallBase *Input : callsTo(F.Code, placeholder::Input))
     if (F.Memory.escapes(Input))
@@ -200,6 +179,26 @@ void describeCopy(Facts &F, StoreLister &Lister, KernelEffects &Known,
 }
 
 } // namespace
+
+Value *emitIsHarmless(IRBuilderBase &Host, Function &Routine) {
+  Module &M = *Routine.getParent();
+  const auto Word = [&](const Twine &Name, GlobalValue::LinkageTypes Linkage,
+                        Constant *Value) {
+    return M.getOrInsertGlobal(Name.str(), Host.getInt64Ty(), [&] {
+      return new GlobalVariable(M, Host.getInt64Ty(), true, Linkage, Value,
+                                Name);
+    });
+  };
+  Value *Summary =
+      Word(summaryNameOf(Routine), GlobalValue::ExternalWeakLinkage, nullptr);
+  Value *Anything = Word("gangway.any_effect", GlobalValue::PrivateLinkage,
+                         Host.getInt64(UINT64_MAX));
+  Value *Bits = Host.CreateLoad(
+      Host.getInt64Ty(),
+      Host.CreateSelect(Host.CreateIsNull(Summary), Anything, Summary));
+  return Host.CreateIsNull(
+      Host.CreateAnd(Bits, RoutineHasOtherEffects | RoutineReadsElsewhere));
+}
 
 std::vector<KernelEffects> findEffects(Facts &F, const Plan &P,
                                        ArrayRef<Extent> Extents,

@@ -35,6 +35,10 @@ std::vector<KernelEffects> findEffects(Facts &F, const Plan &P,
                                        llvm::ArrayRef<Extent> Extents,
                                        llvm::IRBuilderBase &Host, Report &Out);
 
+/// A host condition: that a routine of another file touches only its arguments.
+/// One that nvcc compiled has no summary, and may do anything.
+llvm::Value *emitIsHarmless(llvm::IRBuilderBase &Host, llvm::Function &Routine);
+
 } // namespace gangway
 
 #endif

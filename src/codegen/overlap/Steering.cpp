@@ -94,7 +94,7 @@ void emitSignal(Function &F, ArrayRef<ReturnInst *> Returns) {
              B.CreateStore(B.getInt64(0), Counter);
            });
   };
-  emitIf(B, B.CreateIsNotNull(parameter(F, Finished)), [&] {
+  emitIf(B, B.CreateIsNotNull(parameter(F, Ticket)), [&] {
     emitBarrier(B, Team::Block);
     emitIf(B, emitIsFirst(B, laneIndex), [&] {
       // A store that faults never gets past it.
@@ -122,7 +122,7 @@ Function &addSteering(Function &Kernel, uint32_t Flags, unsigned Axis) {
     B.CreateIntrinsic(Intrinsic::nvvm_griddepcontrol_launch_dependents, {});
   }
   emitIf(B,
-         B.CreateAnd(B.CreateIsNotNull(parameter(F, Started)),
+         B.CreateAnd(B.CreateIsNotNull(parameter(F, Name)),
                      emitIsFirst(B, gangIndex)),
          [&] {
            emitIf(B, emitIsFirst(B, laneIndex), [&] {

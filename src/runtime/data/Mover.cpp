@@ -2,6 +2,7 @@
 
 #include "runtime/Modules.h"
 #include "runtime/Process.h"
+#include "runtime/Settings.h"
 #include "runtime/events/Events.h"
 #include "runtime/events/Observer.h"
 
@@ -88,6 +89,12 @@ void Mover::zero(Region &R, Mapping &M) {
   R.HasPublished = true;
 }
 
+/// A program may count on an `async` upload of pageable memory having read it.
+void Mover::finishUpload(Region &R, const Mapping &M) {
+  if (M.IsPinnedUnasked && !R.IsSync)
+    Dev.wait(*R.Work, nullptr);
+}
+
 void Mover::upload(Region &R, Mapping &M, Range Host) {
   if (M.Kind == Mapping::Storage::HostVisible ||
       (canShadow(M) && !Dev.mayWriteHost(Host))) {
@@ -98,6 +105,7 @@ void Mover::upload(Region &R, Mapping &M, Range Host) {
   R.TouchesHost = true;
   Dev.copy(*R.Work, Direction::Upload, M.toDevice(Host.Begin), Host.Begin,
            {.Width = Host.size()});
+  finishUpload(R, M);
   R.HasPublished = true;
 }
 
@@ -149,6 +157,8 @@ void Mover::transfer(Region &R, Mapping &M, Direction Way, Address Start,
     Swaps.beforeWrite(M, R.Work);
   else
     Swaps.beforeRead(M, R.Work);
+  if (Shape.span() == Shape.Width)
+    pinIfRepeated(M, Shape.Width);
   if (Way == Direction::Download && Shape.span() == Shape.Width)
     orderAfterWriters(R, M, Range::at(Start, Shape.Width));
   const WorkSpan Copying(Dev, R,
@@ -161,6 +171,8 @@ void Mover::transfer(Region &R, Mapping &M, Direction Way, Address Start,
       dropShadow(M);
     R.TouchesHost = true;
     Dev.copy(*R.Work, Way, M.toDevice(Start), Start, Shape);
+    if (Way == Direction::Upload)
+      finishUpload(R, M);
     return;
   }
   const auto Move = [&](Range Piece) {
@@ -186,8 +198,19 @@ void Mover::pinIfAsked(Mapping &M) {
   if (M.IsPinned || M.Host.size() < LeastPinned ||
       !(allTargets() & abi::TargetPinned) || isConstant(M.Host.Begin))
     return;
-  Dev.pin(M.Host);
+  Dev.pin(M.Host, /*IsAsked=*/true);
   M.IsPinned = true;
+}
+
+/// Pinning costs about what three copies from pinned memory save.
+void Mover::pinIfRepeated(Mapping &M, uint64_t Bytes) {
+  const uint64_t Enough = 3 * M.Host.size();
+  if (M.IsPinned || Bytes < LeastPinned || M.PagedBytes > Enough)
+    return;
+  M.PagedBytes += Bytes;
+  if (M.PagedBytes > Enough && M.isReferenced() &&
+      settings().allows(Overlap::Pinning) && !isConstant(M.Host.Begin))
+    M.IsPinned = M.IsPinnedUnasked = Dev.pin(M.Host, /*IsAsked=*/false);
 }
 
 } // namespace gangway::runtime

@@ -44,7 +44,9 @@ private:
   bool hasShadow(const Mapping &M) const {
     return M.ShadowEpoch == Epoch && !M.HasEscaped;
   }
+  void pinIfRepeated(Mapping &M, uint64_t Bytes);
   void orderAfterWriters(Region &R, const Mapping &M, Range Host);
+  void finishUpload(Region &R, const Mapping &M);
   void upload(Region &R, Mapping &M, Range Host);
   void download(Region &R, Mapping &M, Range Host);
   void *hostVisible(Region &R, const Mapping &M, Address Host);

@@ -239,8 +239,10 @@ public:
   virtual void copyBoxWithin(Queue &Q, Direction Way, Address OnDevice,
                              Address Other, const Box &Shape);
   virtual void zero(Queue &Q, Address To, uint64_t Bytes) = 0;
-  /// Makes copies of a host range faster, if it can, until `unpin`.
-  virtual void pin(Range /*Host*/) {}
+  /// Makes copies of a host range faster until `unpin`, or until the program
+  /// frees it. False if it cannot, or if it would not hear of that and the
+  /// program has not asked.
+  virtual bool pin(Range /*Host*/, bool /*IsAsked*/) { return false; }
   virtual void unpin(Range /*Host*/) {}
   /// Moves the pages of managed memory to the device, if that helps.
   virtual void prefetch(Queue &, Range /*Managed*/) {}

@@ -4,6 +4,7 @@
 
 #include "runtime/devices/nvidia/MemoryPool.h"
 #include "runtime/devices/nvidia/Programs.h"
+#include "runtime/devices/nvidia/Replays.h"
 #include "runtime/devices/nvidia/Stopwatch.h"
 #include "runtime/devices/nvidia/Transfers.h"
 
@@ -16,7 +17,15 @@ namespace gangway::runtime {
 constexpr uint32_t NotWritten = 0xfff5a3c7;
 
 struct StreamQueue final : Queue {
+  /// The stream, with all of the queue's work in it.
+  cuda::Stream flush() {
+    Batches.flush(Stream);
+    return Stream;
+  }
+
   cuda::Stream Stream = nullptr;
+  /// Holds kernels only while the host owes a wait for them.
+  Replays Batches;
   /// For other queues to wait on.
   cuda::Event Marker = nullptr;
   Range Scratch;
@@ -74,7 +83,7 @@ public:
   void copyBoxWithin(Queue &Q, Direction Way, Address OnDevice, Address Other,
                      const Box &Shape) override;
   void zero(Queue &Q, Address To, uint64_t Bytes) override;
-  void pin(Range Host) override;
+  bool pin(Range Host, bool IsAsked) override;
   void unpin(Range Host) override;
   void prefetch(Queue &Q, Range Managed) override;
 
@@ -100,6 +109,7 @@ private:
   static Address obtainMappedMemory(uint64_t Bytes);
   static void returnDeviceMemory(Address Chunk);
   static void returnMappedMemory(Address Chunk);
+  void dropLostPins();
   void releaseBlock(Queue &Q, Address Block);
   Address obtain(uint64_t Bytes);
   uint64_t scratchAllowance(const Queue &Q) const;

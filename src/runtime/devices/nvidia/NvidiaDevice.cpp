@@ -62,9 +62,9 @@ Gpu::Gpu(int Number, int Handle, cuda::Context Context)
              0},
       Code(capabilityOf(Handle)),
       Bus(std::make_unique<Transfers>(Context, Handle, [this] {
- const Lock Held = lock();
- dropLostPins();
- })) {}
+        const Lock Held = lock();
+        dropLostPins();
+      })) {}
 
 /// The program's own CUDA calls may have changed the thread's context.
 void Gpu::activate() {

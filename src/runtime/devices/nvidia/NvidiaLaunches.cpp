@@ -13,6 +13,19 @@ namespace {
 /// Each gang of a kernel that signals counts itself at one address.
 constexpr uint64_t MostSignallingGangs = 4096;
 
+/// Whether its launch costs as much as its work, and the host is not about to
+/// wait for it.
+bool mayBatch(const LaunchRequest &Request, const abi::Steering &Steering,
+              const cuda::KernelCall &Call) {
+  constexpr uint64_t MostBytes = 8 * MiB;
+  constexpr uint64_t MostLanes = 1 << 19;
+  return Request.has(abi::Contained | abi::Replayable) &&
+         Request.Shape.OutputBytes == 0 && Steering.Ticket == 0 &&
+         Request.Shape.Bytes <= MostBytes &&
+         volume(Call.Grid) * volume(Call.Block) <= MostLanes &&
+         uses(Overlap::Graphs);
+}
+
 } // namespace
 
 void Gpu::fillSlots(Queue &Q, Programs::Program &P,
@@ -101,11 +114,19 @@ void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
   StreamQueue &Ours = streamOf(Q);
   const bool Chains = Request.has(abi::Chains) && uses(Overlap::Chains) &&
                       Q.isBusy() && Ours.LastKernel == Q.Submitted;
+  const cuda::KernelCall Call{Entry.Handle, Grid, Block, Chains};
   {
     const WorkSpan Launching(*this, Request, Grid, Block, Entry.Registers);
-    cuda::check(cuda::launch({Entry.Handle, Grid, Block, Chains},
-                             Request.Arguments, K.ArgumentBytes, submit(Q)),
-                "launch the kernel", &K.Where);
+    const bool Joins =
+        Reports && !Q.IsExposed && mayBatch(Request, *Steering, Call);
+    if (!Joins)
+      Ours.flush();
+    if (!Joins || !Ours.Batches.take(Call, Request.Arguments, K.ArgumentBytes,
+                                     K.Where, Ours.Stream))
+      cuda::check(
+          cuda::launch(Call, Request.Arguments, K.ArgumentBytes, Ours.Stream),
+          "launch the kernel", &K.Where);
+    ++Q.Submitted;
     Outputs.Position = Ours.LastKernel = Q.Submitted;
     cuda::noteLaunch(&K.Where, Reports ? &Reported->Started : nullptr);
   }

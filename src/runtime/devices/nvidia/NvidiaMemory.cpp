@@ -153,6 +153,7 @@ uint64_t Gpu::freeMemory() {
 
 void Gpu::copy(Queue &Q, Direction Way, Address OnDevice, Address OnHost,
                const Box &Shape) {
+  dropLostPins();
   Bus->copy(submit(Q), Way, OnDevice, OnHost, Shape);
   if (Way == Direction::Download)
     Q.markHostWrite(Range::at(OnHost, Shape.onHost().span()));
@@ -182,7 +183,15 @@ void Gpu::zero(Queue &Q, Address To, uint64_t Bytes) {
   check(Api.Fill(To, 0, Bytes, submit(Q)), "clear GPU memory");
 }
 
-void Gpu::pin(Range Host) { Bus->pin(Host); }
+bool Gpu::pin(Range Host, bool IsAsked) {
+  dropLostPins();
+  return Bus->pin(Host, IsAsked);
+}
+
+void Gpu::dropLostPins() {
+  for (const Range Pages : Bus->findLostPins())
+    unpin(Pages);
+}
 
 void Gpu::unpin(Range Host) {
   waitAll(nullptr);

@@ -33,10 +33,11 @@ void Gpu::wait(Queue &Q, Lock *Held) {
   if (!Q.isBusy())
     return;
   const uint64_t Count = Q.Submitted;
+  const cuda::Stream Stream = streamOf(Q).flush();
   if (Held)
     Held->unlock();
   // The driver spins, unless the process has more contexts than cores.
-  checkCleanUp(Api.StreamSynchronize(streamOf(Q).Stream), "wait for the GPU");
+  checkCleanUp(Api.StreamSynchronize(Stream), "wait for the GPU");
   if (Held)
     Held->lock();
   complete(Q, Count);
@@ -45,7 +46,7 @@ void Gpu::wait(Queue &Q, Lock *Held) {
 
 cuda::Stream Gpu::submit(Queue &Q) {
   ++Q.Submitted;
-  return streamOf(Q).Stream;
+  return streamOf(Q).flush();
 }
 
 /// What a kernel writes to the host's memory arrives sooner than the driver's
@@ -77,6 +78,7 @@ bool Gpu::watch(Queue &Q, uint64_t Position, Lock *Held, Test HasEnded) {
 
 void Gpu::awaitKernels(Queue &Q, Lock *Held) {
   const uint64_t Position = Q.Submitted;
+  streamOf(Q).flush();
   if (Q.Seen == Position && !Q.IsExposed)
     return;
   if (streamOf(Q).LastKernel == Position)
@@ -107,7 +109,7 @@ bool Gpu::poll(Queue &Q) {
     wait(Q, nullptr);
   if (!Q.isBusy())
     return true;
-  const cuda::Result Status = Api.StreamQuery(streamOf(Q).Stream);
+  const cuda::Result Status = Api.StreamQuery(streamOf(Q).flush());
   if (Status == cuda::NotReady)
     return false;
   checkCleanUp(Status, "test a queue");
@@ -119,8 +121,8 @@ void Gpu::orderAfter(Queue &Q, Queue &Other) {
   if (&Q == &Other || !Other.isBusy())
     return;
   // A wait takes the event as it is now, so it may be recorded again.
-  const StreamQueue &First = streamOf(Other);
-  checkCleanUp(Api.EventRecord(First.Marker, First.Stream), "order queues");
+  StreamQueue &First = streamOf(Other);
+  checkCleanUp(Api.EventRecord(First.Marker, First.flush()), "order queues");
   checkCleanUp(Api.StreamWaitEvent(submit(Q), First.Marker, 0), "order queues");
 }
 
@@ -137,7 +139,7 @@ void Gpu::orderAfterMark(Queue &Q, unsigned Index) {
 
 void *Gpu::nativeHandle(Queue &Q) {
   Q.IsExposed = true;
-  return streamOf(Q).Stream;
+  return streamOf(Q).flush();
 }
 
 bool Gpu::adoptHandle(Queue &Q, void *Stream) {

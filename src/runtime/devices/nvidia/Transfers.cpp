@@ -1,5 +1,8 @@
 #include "runtime/devices/nvidia/Transfers.h"
 
+#include "runtime/Launcher.h"
+#include "runtime/Process.h"
+
 #include <bit>
 #include <cstring>
 
@@ -19,15 +22,22 @@ Range pagesOf(Range R) {
   return {R.Begin - (R.Begin % PageBytes), roundUp(R.End, PageBytes)};
 }
 
+/// What is pinned unasked leaves most of the machine's memory free to be paged.
+uint64_t mostPinnedBytes() {
+  return hostMemory() / 4 / (placement() ? placement()->LocalRanks : 1);
+}
+
 const char *actionOf(Direction Way) {
   return Way == Direction::Upload ? "copy to the GPU" : "copy from the GPU";
 }
 
 } // namespace
 
-Transfers::Transfers(cuda::Context Context, int Gpu)
+Transfers::Transfers(cuda::Context Context, int Gpu,
+                     std::function<void()> OnLoss)
     : WriteBuffer{}, Stager(Context),
-      MaxPitch(cuda::attribute(Gpu, cuda::Attribute::MaxPitch)) {}
+      MaxPitch(cuda::attribute(Gpu, cuda::Attribute::MaxPitch)),
+      Watch(std::move(OnLoss)) {}
 
 /// The driver refuses a copy that is only partly pinned. So pieces end at the
 /// edges of pinned ranges, and at those of their pages.
@@ -155,7 +165,7 @@ void Transfers::write(cuda::Stream Stream, Address To, const void *From,
         actionOf(Direction::Upload));
 }
 
-void Transfers::pin(Range Host) {
+bool Transfers::pin(Range Host, bool IsAsked) {
   // A neighbour may have pinned the first page or the last.
   const Range Pages = pagesOf(Host);
   for (auto It = Pins.upper_bound(Pages.Begin);
@@ -166,10 +176,18 @@ void Transfers::pin(Range Host) {
     else
       Host.End = std::min(Host.End, Taken.Begin);
   }
-  if (!Host.empty() && cuda::memoryTypeAt(Host.Begin) == 0 &&
-      Api.MemHostRegister(toPointer(Host.Begin), Host.size(),
-                          cuda::HostPortable) == cuda::Success)
-    Pins.emplace(Host.End, Host);
+  if (Host.empty() || cuda::memoryTypeAt(Host.Begin) != 0 ||
+      (!IsAsked && PinnedBytes + Host.size() > mostPinnedBytes()) ||
+      (!Watch.watch(pagesOf(Host)) && !IsAsked))
+    return false;
+  if (Api.MemHostRegister(toPointer(Host.Begin), Host.size(),
+                          cuda::HostPortable) != cuda::Success) {
+    Watch.forget(pagesOf(Host));
+    return false;
+  }
+  Pins.emplace(Host.End, Host);
+  PinnedBytes += Host.size();
+  return true;
 }
 
 void Transfers::unpin(Range Host) {
@@ -178,6 +196,8 @@ void Transfers::unpin(Range Host) {
     return;
   cuda::checkCleanUp(Api.MemHostUnregister(toPointer(Found->second.Begin)),
                      "unpin host memory");
+  Watch.forget(pagesOf(Found->second));
+  PinnedBytes -= Found->second.size();
   Pins.erase(Found);
 }
 

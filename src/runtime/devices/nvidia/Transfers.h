@@ -1,6 +1,7 @@
 #ifndef GANGWAY_RUNTIME_DEVICES_NVIDIA_TRANSFERS_H
 #define GANGWAY_RUNTIME_DEVICES_NVIDIA_TRANSFERS_H
 
+#include "runtime/PageWatch.h"
 #include "runtime/devices/nvidia/Staging.h"
 
 #include <map>
@@ -13,7 +14,8 @@ class Transfers {
 public:
   static constexpr uint64_t MostWritten = 64 * KiB;
 
-  Transfers(cuda::Context Context, int Gpu);
+  /// `OnLoss` is as for `PageWatch`.
+  Transfers(cuda::Context Context, int Gpu, std::function<void()> OnLoss);
 
   void copy(cuda::Stream Stream, Direction Way, Address OnDevice,
             Address OnHost, const Box &Shape);
@@ -24,8 +26,10 @@ public:
   /// As `Device::write`, for up to `MostWritten` bytes.
   void write(cuda::Stream Stream, Address To, const void *From, uint64_t Bytes);
 
-  /// Leaves the memory pageable if the system refuses.
-  void pin(Range Host);
+  /// As `Device::pin`.
+  bool pin(Range Host, bool IsAsked);
+  /// Those to unpin, since the program has given their pages back.
+  std::vector<Range> findLostPins() { return Watch.findLost(); }
   /// No copy of the range may be under way.
   void unpin(Range Host);
 
@@ -52,6 +56,8 @@ private:
   uint64_t MaxPitch;
   /// By their ends. No two share a page.
   std::map<Address, Range> Pins;
+  uint64_t PinnedBytes = 0;
+  PageWatch Watch;
 };
 
 } // namespace gangway::runtime

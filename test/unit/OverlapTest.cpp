@@ -1,0 +1,120 @@
+/// What the `nvidia` device does with described launches and pinned memory.
+#include "Harness.h"
+#include "MockCuda.h"
+
+#include "abi/Overlap.h"
+
+#include <cstring>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <thread>
+
+namespace gangway::test {
+namespace {
+
+/// `Cell = 3 * Cell + Term`, so that the order of launches shows.
+struct Step {
+  abi::ArgumentHeader Header;
+  void (*Entry)(const void *);
+  unsigned *Cell;
+  uint64_t Term;
+  abi::Steering Steering;
+};
+
+constexpr uint64_t Faulting = 99;
+
+void runStep(const void *Arguments) {
+  const auto &S = *static_cast<const Step *>(Arguments);
+  if (mock().Fault != 0)
+    return;
+  if (S.Steering.Name)
+    *S.Steering.Started = S.Steering.Name;
+  if (S.Term == Faulting)
+    mock().Fault = 700;
+  *S.Cell = (3 * *S.Cell) + S.Term;
+}
+
+/// A construct at that line that leaves its wait owed.
+template <uint32_t Line> void launchStep(unsigned &Cell, uint64_t Term) {
+  static const abi::Kernel Kernel{&defaultModule(),
+                                  "step",
+                                  {"test.c", "main", Line, Construct::Parallel},
+                                  runStep,
+                                  runStep,
+                                  sizeof(Step),
+                                  0};
+  abi::Region *R = __gw_begin(&Kernel.Where, 1, abi::AsyncSync, nullptr, 0);
+  abi::Item Item =
+      clause(Action::Copy, &Cell, 0, 1, abi::Implicit | abi::Written);
+  __gw_data(R, &Item, 1);
+  Step Arguments{{}, runStep, static_cast<unsigned *>(Item.Device), Term, {}};
+  const abi::Launch Shape = shape(1, 1);
+  const abi::Effects Known{abi::Contained | abi::Chains | abi::Replayable, 0, 0,
+                           nullptr, nullptr};
+  __gw_launch_described(R, &Kernel, &Shape, &Arguments, &Known);
+  __gw_end_early(R);
+}
+
+TEST_F(Nvidia, LongRunIsReplayedInOrderWithOneWait) {
+  constexpr unsigned Steps = 2000;
+  unsigned Cell = 1;
+  unsigned Expected = Cell;
+  {
+    const Directive Outer(Construct::Data, {clause(Action::Copy, &Cell, 0, 1)});
+    mock().Calls.clear();
+    for (unsigned N = 0; N < Steps; ++N) {
+      // One step differs from all that the graphs hold.
+      const unsigned Term = N == Steps / 2 ? 7 : N % 3;
+      launchStep<10>(Cell, Term);
+      Expected = (3 * Expected) + Term;
+    }
+    __gw_settle();
+    EXPECT_EQ(mock().Calls["cuStreamSynchronize"], 1);
+    EXPECT_LT(mock().Calls["cuLaunchKernel"], Steps / 8);
+  }
+  EXPECT_EQ(Cell, Expected);
+}
+
+void faultAmongOthers() {
+  unsigned Cell = 0;
+  const Directive Outer(Construct::Data, {clause(Action::Copy, &Cell, 0, 1)});
+  launchStep<20>(Cell, 1);
+  launchStep<21>(Cell, Faulting);
+  launchStep<22>(Cell, 1);
+  __gw_settle();
+}
+
+TEST_F(Nvidia, FaultNamesItsKernelAmongThoseInFlight) {
+  EXPECT_STOPS(faultAmongOthers(), "test.c:21: error: this kernel");
+}
+
+TEST_F(Nvidia, RemappedMemoryDoesNotStayPinned) {
+  constexpr size_t Bytes = 1 << 20;
+  const auto Map = [](void *At) {
+    return static_cast<char *>(
+        mmap(At, Bytes, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | (At ? MAP_FIXED : 0), -1, 0));
+  };
+  const int Probe = static_cast<int>(syscall(SYS_userfaultfd, 1));
+  if (Probe < 0)
+    GTEST_SKIP() << "the system does not tell of unmapped pages";
+  close(Probe);
+
+  char *Data = Map(nullptr);
+  acc_copyin(Data, Bytes);
+  EXPECT_EQ(mock().Registered, Bytes);
+  Map(Data);
+  acc_update_device(Data, Bytes);
+  EXPECT_EQ(mock().Registered, 0);
+  acc_delete(Data, Bytes);
+
+  // No directive need follow.
+  acc_copyin(Data, Bytes);
+  munmap(Data, Bytes);
+  while (mock().Registered != 0)
+    std::this_thread::yield();
+  acc_delete(Data, Bytes);
+}
+
+} // namespace
+} // namespace gangway::test
