@@ -24,6 +24,8 @@ cl::opt<std::string> Ptxas("gangway-ptxas", cl::Hidden);
 cl::list<std::string> PrintStages("gangway-print", cl::Hidden);
 cl::opt<bool> Sanitize("gangway-sanitize", cl::Hidden);
 cl::list<std::string> Disabled("gangway-no", cl::Hidden);
+cl::opt<bool> TuneWidely("gangway-tune", cl::Hidden);
+cl::opt<std::string> TuningFile("gangway-tuning-file", cl::Hidden);
 
 /// `-gpu=managed`, which also concerns files that have no directives.
 cl::opt<bool> Managed("gangway-managed", cl::Hidden);
@@ -36,7 +38,8 @@ struct DirectivesPass : PassInfoMixin<DirectivesPass> {
     refuseOpenMpTarget(M);
     const Options Opts{Targets,  Report,      Capabilities, FastMath,
                        LineInfo, MathLibrary, Ptxas,        PrintStages,
-                       Sanitize, Disabled,    Optimizes};
+                       Sanitize, Disabled,    TuneWidely,   TuningFile,
+                       Optimizes};
     if (Sanitize) {
       instrumentHost(M, [&] { compileDirectives(M, Opts); });
       return PreservedAnalyses::none();

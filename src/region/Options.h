@@ -31,6 +31,10 @@ struct Options {
   bool Sanitize = false;
   /// `-gangway-no=NAME`, repeated: the names of `-fno-acc-NAME`.
   std::vector<std::string> Disabled;
+  /// `-gangway-tune`: add the variants that only `gangway tune` runs.
+  bool TuneWidely = false;
+  /// `-gangway-tuning-file=PATH`, if a flag names one.
+  std::string TuningFile;
   /// Not an option of ours: whether the level is above `-O0`.
   bool Optimizes = false;
 

@@ -14,6 +14,7 @@ namespace gangway::tuning {
 namespace {
 
 constexpr StringLiteral Magic = "gangway-tuning";
+constexpr StringLiteral Planned = "planned";
 constexpr unsigned Version = 1;
 constexpr uint16_t LargestSize = 1024;
 constexpr uint64_t MostMebibytes = 16;
@@ -24,6 +25,8 @@ bool takeText(StringRef Value, std::string &Text) {
 }
 
 bool takeSizes(StringRef Value, MutableArrayRef<uint16_t> Sizes) {
+  if (Value.equals_insensitive(Planned))
+    return true;
   SmallVector<StringRef, 3> Words;
   SplitString(Value, Words);
   return Words.size() == Sizes.size() &&
@@ -35,7 +38,7 @@ bool takeSizes(StringRef Value, MutableArrayRef<uint16_t> Sizes) {
 }
 
 template <size_t N> std::string showSizes(const std::array<uint16_t, N> &All) {
-  return formatv("{0:$[ ]}", iterator_range(All));
+  return All[0] == 0 ? Planned.str() : formatv("{0:$[ ]}", iterator_range(All));
 }
 
 struct Field {
@@ -141,6 +144,8 @@ private:
     for (const Field &F : Fields)
       if (!Seen.contains(F.Key))
         return damaged("this kernel has no '" + F.Key + "'");
+    if ((E.Shape.Lanes[0] == 0) != (E.Shape.Each[0] == 0))
+      return damaged("only one of 'lanes' and 'each' is 'planned'");
     return Error::success();
   }
 
@@ -210,6 +215,8 @@ std::string oneLine(StringRef Name) {
 }
 
 std::string describe(const abi::Sizes &Shape) {
+  if (Shape == abi::Sizes{})
+    return "as planned";
   return showProduct(Shape.Lanes) + " lanes, each " + showProduct(Shape.Each);
 }
 

@@ -24,6 +24,7 @@ struct Entry {
   uint64_t Code = 0;
   std::string Gpu;
   int64_t Iterations = 0;
+  /// All zeros if nothing beat the planner's.
   abi::Sizes Shape{};
   /// Only for people.
   double SpeedUp = 1;
@@ -37,7 +38,7 @@ std::string print(llvm::ArrayRef<Entry> Entries);
 
 /// A name with no control characters, and no spaces at its ends.
 std::string oneLine(llvm::StringRef Name);
-/// Such as "128x2 lanes, each 1x8".
+/// Such as "128x2 lanes, each 1x8", or "as planned".
 std::string describe(const abi::Sizes &Shape);
 
 } // namespace gangway::tuning

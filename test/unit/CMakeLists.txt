@@ -13,7 +13,7 @@ target_link_options(RuntimeTestLibrary PRIVATE
                     LINKER:--exclude-libs,ALL,--gc-sections)
 
 add_executable(RuntimeTests DataTest.cpp Harness.cpp KernelTest.cpp
-                            NvidiaTest.cpp ProcessTest.cpp)
+                            NvidiaTest.cpp OverlapTest.cpp ProcessTest.cpp)
 target_compile_options(RuntimeTests PRIVATE -O0)
 target_compile_definitions(
   RuntimeTests PRIVATE GANGWAY_TEST_LIBRARY="$<TARGET_FILE:RuntimeTestLibrary>")
@@ -30,3 +30,8 @@ set_tests_properties(
   unit-nvidia
   PROPERTIES ENVIRONMENT_MODIFICATION
              "LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:MockCuda>")
+
+add_executable(SearchTests SearchTest.cpp)
+target_compile_options(SearchTests PRIVATE -O0)
+target_link_libraries(SearchTests PRIVATE GangwaySearch GTest::gtest_main)
+add_test(NAME unit-search COMMAND SearchTests --gtest_brief=1)

@@ -32,6 +32,9 @@ public:
                        abi::Construct Kind);
   llvm::Constant *kernel(const KernelEntries &Entries, const Location &Where,
                          llvm::StringRef Function, abi::Construct Kind);
+  llvm::Constant *siteValue(const Location &Where, llvm::StringRef Function,
+                            abi::Construct Kind);
+  llvm::GlobalVariable *define(llvm::Constant *Value);
 
   /// Defines the file's `abi::Module`, and registers it while it is loaded.
   void registerModule(
@@ -40,9 +43,6 @@ public:
 
 private:
   llvm::Constant *number(uint32_t N);
-  llvm::Constant *siteValue(const Location &Where, llvm::StringRef Function,
-                            abi::Construct Kind);
-  llvm::GlobalVariable *define(llvm::Constant *Value);
   llvm::Constant *embed(llvm::StringRef Image);
   llvm::Function *callWithModule(llvm::StringRef Callee);
 

@@ -41,7 +41,7 @@ public:
     if (T.NumChoices != 0 && !(Written && IsContained)) {
       Launch.Choices.clear();
       Launch.Remark =
-          Written ? "a routine that it calls has side effects"
+          Written ? "a routine that it calls may use global data"
                   : "it writes device memory that no data clause describes";
     }
     const sockaddr_un Address = TuneChannel::addressOf(Socket);

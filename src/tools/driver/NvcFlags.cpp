@@ -135,14 +135,18 @@ Error takeGpuValue(const Value &V) {
     V.R.FastMath = Text == "fastmath";
   else if (isOneOf(Text, {"lineinfo", "nolineinfo"}))
     V.R.LineInfo = Text == "lineinfo";
+  else if (Text == "tune")
+    V.R.TuneWidely = true;
+  else if (Text.starts_with("tuning:") && Text != "tuning:")
+    V.R.TuningFile = Text.split(':').second;
   else if (Text == "nofma")
     V.R.Forwarded.emplace_back("-ffp-contract=off");
   else if (isGpuTuning(Text))
     return V.ignore();
   else if (!isOneOf(Text, {"managed", "mem:managed", "managed:intercept",
                            "mem:separate", "nomanaged", "fma", "noflushz"}))
-    return V.unknown(
-        "ccXX, ccnative, ccall, managed, pinned, fastmath or lineinfo");
+    return V.unknown("ccXX, ccnative, ccall, managed, pinned, fastmath, "
+                     "lineinfo, tune or tuning:FILE");
   return Error::success();
 }
 

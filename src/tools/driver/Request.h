@@ -36,6 +36,9 @@ struct Request {
   bool Pinned = false;
   bool FastMath = false;
   bool LineInfo = false;
+  /// `-gpu=tune` and `-gpu=tuning:FILE`.
+  bool TuneWidely = false;
+  std::string TuningFile;
   bool Report = false;
   /// `-fsanitize=acc`: build for `gangway check`.
   bool Sanitize = false;

@@ -38,6 +38,10 @@ Arguments passOptions(const Request &R) {
     Options.emplace_back("-gangway-fast-math");
   if (R.LineInfo)
     Options.emplace_back("-gangway-line-info");
+  if (R.TuneWidely)
+    Options.emplace_back("-gangway-tune");
+  if (!R.TuningFile.empty())
+    Options.push_back("-gangway-tuning-file=" + R.TuningFile);
   for (const std::string &Name : R.Disabled)
     Options.push_back("-gangway-no=" + Name);
   const GpuTools Tools = findGpuTools();
@@ -233,6 +237,8 @@ Expected<Command> translate(const Request &R) {
     return ForCuda.takeError();
   addForLinker(C, *ForCuda);
   addForLinker(C, libraries(R));
+  if (const std::string Site = followLink("link.flags"); !Site.empty())
+    addForLinker(C, {"@" + Site});
   return C;
 }
 

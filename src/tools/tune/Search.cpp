@@ -125,9 +125,7 @@ private:
     return Best;
   }
 
-  void sortFinalists() {
-    std::ranges::sort(Finalists, {}, &Candidate::median);
-  }
+  void sortFinalists() { std::ranges::sort(Finalists, {}, &Candidate::median); }
 
   /// They take turns, so that a drift in the clock speed hits all alike.
   void race(unsigned Rounds, double End) {

@@ -172,10 +172,13 @@ Expected<Outcome> runSession(char **Command, std::optional<double> Budget) {
   if (Why)
     return createStringError("cannot make a temporary folder: " +
                              Why.message());
-  const scope_exit Clean(
-      [&] { std::ignore = sys::fs::remove_directories(Folder); });
-
   const std::string Path = (Folder + "/socket").str();
+  // LLVM's functions do not remove sockets.
+  const scope_exit Clean([&] {
+    unlink(Path.c_str());
+    rmdir(Folder.c_str());
+  });
+
   const sockaddr_un Address = TuneChannel::addressOf(Path);
   const TuneChannel Listener(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   if (bind(Listener.socket(), reinterpret_cast<const sockaddr *>(&Address),

@@ -44,7 +44,7 @@ void printTable(const TunedKernel &Kernel, size_t Top, raw_ostream &Out) {
     const std::string SpeedUp =
         formatv("{0:f3}", Found.plannedSeconds() / Row.Seconds);
     if (Row.Choice == abi::Planned) {
-      printRow(Out, "as planned", Time, SpeedUp, "");
+      printRow(Out, tuning::describe({}), Time, SpeedUp, "");
     } else if (Place < Top) {
       const abi::Sizes &Shape = Launch.Choices[Row.Choice].Shape;
       printRow(Out, tuning::describe(Shape), Time, SpeedUp,
@@ -75,17 +75,23 @@ size_t keepWinners(ArrayRef<TunedKernel> Kernels,
   erase_if(Entries, [&](const tuning::Entry &Old) {
     return WasSearched(Old, true) || WasSearched(Old, false);
   });
-  const size_t Others = Entries.size();
-  for (const auto &[Launch, Found] : Kernels)
-    if (const Timing *Best = Found.winner())
-      Entries.push_back({Launch.File, Launch.Function, Launch.Line, Launch.Code,
-                         Launch.Gpu, Launch.Iterations,
-                         Launch.Choices[Best->Choice].Shape,
-                         Found.plannedSeconds() / Best->Seconds});
+  size_t Winners = 0;
+  for (const auto &[Launch, Found] : Kernels) {
+    if (Found.Rows.empty())
+      continue;
+    tuning::Entry &New =
+        Entries.emplace_back(Launch.File, Launch.Function, Launch.Line,
+                             Launch.Code, Launch.Gpu, Launch.Iterations);
+    if (const Timing *Best = Found.winner()) {
+      New.Shape = Launch.Choices[Best->Choice].Shape;
+      New.SpeedUp = Found.plannedSeconds() / Best->Seconds;
+      ++Winners;
+    }
+  }
   std::ranges::sort(Entries, {}, [](const tuning::Entry &E) {
-    return std::tie(E.File, E.Line, E.Gpu);
+    return std::tie(E.File, E.Line, E.Code, E.Gpu);
   });
-  return Entries.size() - Others;
+  return Winners;
 }
 
 } // namespace gangway::tune

@@ -1,0 +1,100 @@
+#include "codegen/host/ChooseLaunch.h"
+
+#include "codegen/host/Tuner.h"
+#include "region/IRUtils.h"
+
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace gangway {
+namespace {
+
+Constant *encode(LLVMContext &Context, ArrayRef<abi::Choice> Choices) {
+  return ConstantDataArray::get(
+      Context, ArrayRef(reinterpret_cast<const uint16_t *>(Choices.data()),
+                        Choices.size() * sizeof(abi::Choice) / 2));
+}
+
+Constant *describe(IRBuilderBase &B, const LaunchRequest &Request,
+                   const Tunable &T, Descriptors &Constants) {
+  LLVMContext &Context = B.getContext();
+  SmallVector<Constant *> Winners;
+  for (const auto &[Entry, Best] : T.Winners)
+    Winners.push_back(ConstantStruct::getAnon({Constants.string(Entry.Gpu),
+                                               B.getInt64(Entry.Iterations),
+                                               encode(Context, Best)}));
+  Constant *Record = ConstantStruct::getAnon(
+      {Constants.siteValue(Request.Code.Where, Request.R.Function,
+                           constructOf(Request.R.Construct.D->Kind)),
+       B.getInt64(T.Code), Constants.string(T.Clauses),
+       Constants.string(T.Remark), Constants.define(encode(Context, T.Choices)),
+       Constants.define(ConstantStruct::getAnon(Context, Winners)),
+       B.getInt32(T.Choices.size()), B.getInt32(Winners.size()),
+       B.getInt16(T.Loose.OfFloats), B.getInt16(T.Loose.OfDoubles),
+       B.getInt32(T.Loose.Count)});
+  assert(B.GetInsertBlock()->getDataLayout().getTypeAllocSize(
+             Record->getType()) == sizeof(abi::Tunable));
+  return Constants.define(Record);
+}
+
+/// Gives the new block, where `B` now stands.
+BasicBlock *startBlock(IRBuilderBase &B) {
+  BasicBlock *New = B.GetInsertBlock()->splitBasicBlock(B.GetInsertPoint());
+  B.SetInsertPoint(&New->front());
+  return New;
+}
+
+} // namespace
+
+Value *emitChosenLaunch(IRBuilderBase &B, const LaunchRequest &Request,
+                        const Schedule &Planned, Descriptors &Constants,
+                        function_ref<Value *(const Schedule &)> EmitCall) {
+  if (!Planned.Tuning)
+    return EmitCall(Planned);
+  const Tunable &T = *Planned.Tuning;
+  Value *First =
+      emitCall(B, "__gw_choose", B.getPtrTy(),
+               {Request.Handle, describe(B, Request, T, Constants),
+                T.Iterations, B.CreateZExt(T.IsContained, B.getInt32Ty())});
+  if (T.Choices.empty() && T.Winners.empty())
+    return EmitCall(Planned);
+
+  BasicBlock *Before = B.GetInsertBlock();
+  BasicBlock *Top = startBlock(B);
+  PHINode *Choice = B.CreatePHI(B.getPtrTy(), 2);
+  Choice->addIncoming(First, Before);
+  const auto Read = [&](size_t Offset) {
+    Value *Field = B.CreatePtrAdd(Choice, B.getInt64(Offset));
+    return B.CreateZExt(B.CreateLoad(B.getInt16Ty(), Field), B.getInt64Ty());
+  };
+  constexpr size_t Lanes =
+      offsetof(abi::Choice, Shape) + offsetof(abi::Sizes, Lanes);
+  const std::array Wishes{Read(Lanes), Read(Lanes + sizeof(uint16_t)),
+                          Read(offsetof(abi::Choice, Points))};
+  Value *Variant = Read(offsetof(abi::Choice, Variant));
+  const auto CallWith = [&](Schedule S) {
+    S.Wishes = Wishes;
+    return EmitCall(S);
+  };
+  const std::function<Value *(size_t)> Among = [&](size_t Last) {
+    if (Last == 0)
+      return CallWith(Planned);
+    return emitIfElse(
+        B, B.CreateICmpEQ(Variant, B.getInt64(Last)),
+        [&] { return CallWith(T.Variants[Last - 1]); },
+        [&] { return Among(Last - 1); });
+  };
+  Value *Result = Among(T.Variants.size());
+
+  Value *Next = emitCall(B, "__gw_choose_again", B.getPtrTy(), {});
+  Value *IsDone = B.CreateIsNull(Next);
+  BasicBlock *Bottom = B.GetInsertBlock();
+  BasicBlock *After = startBlock(B);
+  ReplaceInstWithInst(Bottom->getTerminator(),
+                      BranchInst::Create(After, Top, IsDone));
+  Choice->addIncoming(Next, Bottom);
+  return Result;
+}
+
+} // namespace gangway
