@@ -70,6 +70,9 @@ enum EffectFlag : uint32_t {
   Reversible = 1U << 7,
   /// It may be held back, and launched as part of a graph.
   Replayable = 1U << 8,
+  /// If `Steering::Step` is negative, it takes its slowest loop backwards,
+  /// whatever its grid.
+  Mirrors = 1U << 9,
 };
 
 /// What the compiler knows of one launch.

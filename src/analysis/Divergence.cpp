@@ -1,7 +1,7 @@
 #include "analysis/Divergence.h"
 
+#include "analysis/LoopTree.h"
 #include "region/IRUtils.h"
-#include "region/Region.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -79,6 +79,24 @@ Stride strideOfOperation(const Instruction &I, StrideLookup Of) {
 }
 
 } // namespace
+
+const PHINode *counterOf(const Loop &L) {
+  for (const PHINode &Phi : L.getHeader()->phis())
+    if (Phi.hasMetadata(CounterMetadata))
+      return &Phi;
+  return nullptr;
+}
+
+std::optional<int64_t> fixedTripsOf(const Loop &L) {
+  const auto *Test =
+      dyn_cast<ICmpInst>(L.getHeader()->getTerminator()->getOperand(0));
+  const auto *Count = Test && Test->getOperand(0) == counterOf(L)
+                          ? dyn_cast<ConstantInt>(Test->getOperand(1))
+                          : nullptr;
+  if (!Count)
+    return std::nullopt;
+  return std::max<int64_t>(1, Count->getSExtValue());
+}
 
 BlockTree::BlockTree(Function &F) : F(F), Dominators(F), Loops(Dominators) {
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {

@@ -41,6 +41,10 @@ private:
   void addWaysTo(llvm::BasicBlock *Block, Node &New) const;
 };
 
+/// See `CounterMetadata`. Null if the loop is not counted.
+const llvm::PHINode *counterOf(const llvm::Loop &L);
+std::optional<int64_t> fixedTripsOf(const llvm::Loop &L);
+
 /// How much a value grows from one lane to the next, modulo its width: in bytes
 /// for a pointer. Nothing if it follows no such rule.
 using Stride = std::optional<int64_t>;

@@ -10,7 +10,9 @@
 #include "codegen/host/HostCode.h"
 #include "codegen/host/Launch.h"
 #include "codegen/host/LaunchTests.h"
+#include "codegen/host/Tuner.h"
 #include "codegen/nvptx/DeviceImage.h"
+#include "codegen/overlap/DropWaits.h"
 #include "plan/PlanReport.h"
 #include "prepare/Prepare.h"
 #include "prepare/StripMarkers.h"
@@ -18,6 +20,7 @@
 #include "region/Markers.h"
 #include "sanitize/CheckedVersions.h"
 
+#include "codegen/gpu/NarrowLongDouble.h"
 #include "llvm/IR/Verifier.h"
 
 using namespace llvm;
@@ -38,6 +41,7 @@ struct Compiled {
   std::vector<Extent> Extents;
   std::vector<KernelPlan> Planned;
   std::vector<KernelNotes> Notes;
+  std::vector<KernelEffects> Effects;
   std::vector<KernelCode> Kernels;
   /// What its launch must test, besides overlaps.
   Value *Assumed = nullptr;
@@ -72,7 +76,7 @@ CallBase *findBodyCall(const Marker &M) {
 class Compiler {
 public:
   Compiler(Module &M, const Options &Opts)
-      : M(M), Opts(Opts), Diags(M), Constants(M) {
+      : M(M), Opts(Opts), Diags(M), Constants(M), Tuned(M, Opts, Diags) {
     if (Opts.Sanitize)
       Checked.emplace(M, Constants, Diags);
   }
@@ -99,9 +103,13 @@ public:
       lowerDataDirectives(*F, Table.markersIn(*F), Constants, Out);
       stripMarkers(*F);
     }
+    if (!Diags.failed() && !Checked && Opts.allows("drop-waits"))
+      dropWaits(M, (Opts.Targets & abi::TargetGpu) != 0 ? &Out : nullptr);
     if (!Diags.failed())
       buildDeviceCode();
     removeLeftovers();
+    if (!Diags.failed())
+      Tuned.noteStaleEntries();
     if (Opts.Report && !Diags.failed())
       Out.print(errs());
     assert((Diags.failed() || !verifyModule(M, &errs())) && "the IR is valid");
@@ -173,8 +181,11 @@ private:
     C.WritesUnknown = F->Memory.hasUnknown(true);
     C.Planned = P.Kernels;
     C.Notes = noteKernels(*F, P, Host, Diags);
-    if (Optimistic)
+    if (Optimistic) {
       reportPlan(*F, P, Opts.Targets, LoopReport, Diags);
+      Tuned.prepare(*F, P, C.Planned, LoopReport);
+    }
+    C.Effects = findEffects(*F, P, C.Extents, Host, LoopReport);
     shareLocalsBetweenKernels(R, *F, P, Diags);
     formBands(*F, P, C.Bands);
     check("bands", *C.V.Code);
@@ -206,6 +217,8 @@ private:
     for (const KernelCode &Kernel : C.Kernels)
       Pointers.push_back(
           describePointers(C, cast<CallBase>(*Kernel.F->user_back())));
+    for (KernelPlan &Planned : C.Planned)
+      emitVersionTests(B, R, Bound, Planned.Shape);
     inlineRegion(B, *C.V.Code, Bound);
     Instruction *Rest = &*B.GetInsertPoint();
     for (auto [Kernel, Uses] : zip(C.Kernels, Pointers)) {
@@ -216,15 +229,24 @@ private:
             return (levelsOfCall(*Call) & GangLevel) != 0;
           }))
         Serial.ExactGangs = B.getInt64(1);
+      const size_t Number = Kernel.Planned.value_or(C.Planned.size());
       const bool IsSerial = !Kernel.Planned || R.is(DirectiveKind::Serial);
       if (Kernel.Planned)
         Kernel.Where = C.Planned[*Kernel.Planned].Where;
       for (User *Call : to_vector(Kernel.F->users())) {
         const SmallVector<Function *> Versions = emitLaunch(
             *cast<CallBase>(Call),
-            {R, Kernel, IsSerial ? Serial : C.Planned[*Kernel.Planned].Shape,
-             C.Bands, Uses, C.WritesUnknown, Handle,
-             C.Notes[Kernel.Planned.value_or(C.Planned.size())]},
+            {R,
+             Kernel,
+             IsSerial ? Serial : C.Planned[*Kernel.Planned].Shape,
+             C.Bands,
+             Uses,
+             C.WritesUnknown,
+             Handle,
+             C.Notes[Number],
+             {C.Effects[Number], Bound, C.V.Optimistic ? &Out : nullptr},
+             C.V.Optimistic,
+             Out},
             Constants);
         for (const Function *Version : Versions)
           check("gpu", *Version);
@@ -290,6 +312,8 @@ private:
 
   void buildDeviceCode() {
     DeviceCode Code = closeDeviceCode(GpuRoots, Constants.moduleId(), Diags);
+    for (Function *F : Code.Functions)
+      narrowLongDouble(*F, Diags);
     std::optional<std::string> Image;
     if (!GpuRoots.empty() && !Diags.failed()) {
       Image = buildDeviceImage(extractDeviceModule(Code), Constants.moduleId(),
@@ -320,6 +344,7 @@ private:
   const Options &Opts;
   Diagnostics Diags;
   Descriptors Constants;
+  Tuner Tuned;
   std::optional<CheckedVersions> Checked;
   DirectiveTable Table;
   Report Out;

@@ -73,10 +73,14 @@ private:
     Access Probe;
     Probe.Objects = objectsOf(Load.getPointerOperand());
     return any_of(F.Memory.in(Whole), [&](const Access *A) {
-      return A->Writes && F.Memory.mayOverlap(*A, Probe) &&
-             !F.Tree.Dominators.dominates(normalExitOf(*Sum.L),
-                                          A->At->getParent());
+      return writesEarly(*A) && F.Memory.mayOverlap(*A, Probe);
     });
+  }
+
+  /// Before the inner loop has ended.
+  [[nodiscard]] bool writesEarly(const Access &A) const {
+    return A.Writes && !F.Tree.Dominators.dominates(normalExitOf(*Sum.L),
+                                                    A.At->getParent());
   }
 
   /// Each must be a running total, the same in every step, or fit to be staged.
@@ -222,8 +226,30 @@ private:
     constexpr unsigned Lanes = DefaultVectorLength;
     if (bytesAlong(std::nullopt) > 128)
       return {};
-    return {tiles({X}, {unsigned(knob("GW_LX", Lanes))}, knob("GW_EACH", 1),
-                  knob("GW_DEPTH", Lanes), Lanes / 2, 1)};
+    constexpr unsigned Slices = 8;
+    if (!canSlice())
+      return {tiles({X}, {Lanes}, 1, Lanes, Lanes / 2, 1)};
+    const unsigned N = knob("GW_SLICES", Slices), W = knob("GW_LX", WarpLanes);
+    Schedule S =
+        tiles({X}, {W}, knob("GW_EACH", 1), knob("GW_DEPTH", N * W), N * W, 1);
+    S.Slices = N;
+    S.Axes[0].Lanes = IRBuilder<>(F.R.HostPoint).getInt64(N * W);
+    S.Resident = knob("GW_RES", 4);
+    return {S};
+  }
+
+  /// Whether several lanes may each take a part of the loop, and all run what
+  /// comes before it.
+  [[nodiscard]] bool canSlice() const {
+    return F.R.allows("split-sums") && Band.Over == AllLevels && StateBytes <= 64 &&
+           bytesAlong(std::nullopt) <= 48 && !Sum.hasClause(ClauseKind::Seq) &&
+           !Sum.Blocker &&
+           none_of(F.Memory.in(Whole),
+                   [&](const Access *A) { return writesEarly(*A); }) &&
+           all_of(Sum.Scalars, [&](const CarriedScalar &Scalar) {
+             return classifyScalar(*Scalar.Phi, *Sum.L, false).Role ==
+                    ScalarRole::Reduction;
+           });
   }
 
   Facts &F;
@@ -253,7 +279,7 @@ Instruction *stagedValueOf(Instruction &Load,
     Instruction *Next = Last->user_back();
     if (Next->getParent() != Load.getParent() ||
         !is_contained<unsigned>({Instruction::FMul, Instruction::FNeg},
-                      Next->getOpcode()) ||
+                                Next->getOpcode()) ||
         !all_of(Next->operands(), [&](Value *V) {
           return V == Last || isExpressionOf(V, IsUniform);
         }))

@@ -54,6 +54,8 @@ public:
     if (MayUseLanes && Obstacle.empty() && R.allows("simd") &&
         (SimdAlways || (!Simple && lanesPay(Along, Target))))
       S.Lanes = chooseLanes();
+    S.StripPoints = knob(4, 8192);
+    S.FetchesAhead = knob(5, 0);
     // A gang loop alone must give each gang the iterations that others do.
     if ((Nest.Over & GangLevel) == 0 || Nest.Over == GangLevel ||
         !Obstacle.empty())
@@ -146,8 +148,6 @@ private:
     constexpr unsigned ScalarRows = 4;
     constexpr unsigned ScalarWidth = 16;
     constexpr unsigned Height = 48;
-    if (suitsLoopVectorizer(Along))
-      return;
     S.Across = Position;
     S.TileHeight = knob(3, Height);
     const bool KeepsOwn =

@@ -26,6 +26,10 @@ struct CpuSchedule {
   /// Of all arrays, for one iteration.
   int64_t Bytes = 0;
 
+  /// Inner loops jump through memory, so the lanes fetch what the next need.
+  bool FetchesAhead = false;
+  int64_t StripPoints = 8192;
+
   /// If set, the loop that numbers the rows of a tile.
   std::optional<unsigned> Across;
   unsigned TileWidth = 0;

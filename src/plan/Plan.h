@@ -9,6 +9,25 @@ namespace gangway {
 
 using Nest = llvm::SmallVector<const LoopNode *, 3>;
 
+/// A fact about an access, which `formBands` keeps as metadata of this name.
+struct AccessNote {
+  llvm::Instruction *At;
+  llvm::StringRef Name;
+  unsigned Number = 0;
+};
+
+namespace note {
+/// A load that may be made before its loop's iteration starts.
+constexpr llvm::StringLiteral Early = "gangway.early";
+/// A load whose memory one store of its loop writes, later in the iteration.
+constexpr llvm::StringLiteral Recurs = "gangway.recurs";
+/// An access with unit stride, and the elements that it lies past a multiple of
+/// `WidestLoad` where a lane's points start.
+constexpr llvm::StringLiteral Phase = "gangway.phase";
+/// An atomic update that `shapeTallies` found.
+constexpr llvm::StringLiteral Tally = "gangway.tally";
+} // namespace note
+
 /// Nested independent loops whose iterations are shared out as one space.
 struct BandPlan {
   /// Outermost first.
@@ -22,8 +41,8 @@ struct BandPlan {
   /// Of three loops: nearby planes read the same rows, so a CPU takes a strip
   /// of rows through all its planes while they are in the cache.
   bool TakesStrips = false;
-  /// See `findEarlyLoads`. Empty unless the schedule needs them.
-  llvm::SmallVector<llvm::Instruction *, 0> EarlyLoads = {};
+  /// What the GPU's schedule relies on.
+  std::vector<AccessNote> Notes = {};
 };
 
 struct KernelPlan {

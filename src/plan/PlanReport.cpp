@@ -1,6 +1,7 @@
 #include "plan/PlanReport.h"
 
 #include "abi/Abi.h"
+#include "plan/Techniques.h"
 #include "region/Names.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -137,9 +138,14 @@ private:
   }
 
   void reportTests(const LoopNode &Node) {
-    for (const auto &[A, B] : Node.Assumed.Disjoint)
+    constexpr size_t MostListed = 12;
+    const ArrayRef Pairs = Node.Assumed.Disjoint.getArrayRef();
+    for (const auto &[A, B] : Pairs.take_front(MostListed))
       say(Node, "Overlap of " + F.R.Inputs[A].Name + " and " +
                     F.R.Inputs[B].Name + " is tested at launch");
+    if (Pairs.size() > MostListed)
+      say(Node, "So is that of " + std::to_string(Pairs.size() - MostListed) +
+                    " more pairs");
     if (!Node.Assumed.NonNegative.empty())
       say(Node, "Sizes and subscript ranges are tested at launch");
     for (const auto &[Callee, Forbidden] : Node.Assumed.Routines)
@@ -184,39 +190,10 @@ private:
       if (Band && Band->Loops.front() == &Node)
         describeReductions(Node, Text);
       if (Band && Gpu && Band->IsTop && Band->Loops.back() == &Node)
-        describeVersions(P.Kernels[Band->Kernel].Shape, Text);
+        Text += describeTechniques(P.Kernels[Band->Kernel].Shape);
     }
     for (const LoopNode *Inner : Node.Children)
       describe(*Inner, Gpu, Text);
-  }
-
-  static void describeVersions(const Schedule &Main, std::string &Text) {
-    for (const Schedule &S : Main.Versions) {
-      const auto *Always = dyn_cast<ConstantInt>(S.When);
-      if (Always && Always->isZero())
-        continue;
-      std::string What = "a warp takes several iterations, and gives each "
-                         "inner loop the lanes that its length needs";
-      if (S.Style == Walk::Tiles) {
-        SmallVector<std::string> Spans;
-        SmallVector<std::string> Points;
-        for (const Axis &Along : ArrayRef(S.Axes).take_front(S.TileAxes)) {
-          Spans.push_back(utostr(
-              cast<ConstantInt>(Along.Lanes)->getZExtValue() * Along.Each));
-          Points.push_back(utostr(Along.Each));
-        }
-        What = formatv("a gang takes a tile of {0} through shared memory, and "
-                       "a lane {1}{2}",
-                       join(Spans, "x"), join(Points, "x"),
-                       S.MatrixUnits ? ", on the matrix units" : "");
-      }
-      if (Always) {
-        What[0] = toUpper(What[0]);
-        Text += Report::loopDetail(What);
-        return;
-      }
-      Text += Report::loopDetail("If the sizes suit, " + What);
-    }
   }
 
   static void describeReductions(const LoopNode &Node, std::string &Text) {
@@ -262,8 +239,11 @@ private:
     const size_t Index = Along - S.Axes.begin();
     const char Letter = "xyz"[Index];
     Found.add(sized("gang", Along->Gangs), Twine("blockIdx.") + Twine(Letter));
-    if (!isOne(Along->Lanes))
-      Found.add(sized(Index == 0 ? "vector" : "worker", Along->Lanes),
+    const Value *Lanes = Along->Lanes ? Along->Lanes : S.Wishes[Index];
+    const auto *Wished = dyn_cast_or_null<ConstantInt>(S.Wishes[2]);
+    const uint64_t Points = Wished ? Wished->getZExtValue() : S.Points;
+    if (!isOne(Lanes))
+      Found.add(sized(Index == 0 ? "vector" : "worker", Lanes),
                 Twine("threadIdx.") + Twine(Letter));
     if (Position != *min_element(Along->Loops))
       return Found.printCollapsed();
@@ -272,13 +252,13 @@ private:
       Text += Report::loopDetail(
           formatv("Each lane marches through {0} iterations, with the "
                   "neighbours in registers",
-                  S.Points));
+                  Points));
     else if (Along->Each > 1)
       Text += Report::loopDetail(
           formatv("Each lane takes {0} iterations", Along->Each));
     else if (S.Points > 1 && Index == S.PointAxis)
       Text += Report::loopDetail(
-          formatv("Each lane takes {0} iterations", S.Points));
+          formatv("Each lane takes {0} iterations", Points));
     return Text;
   }
 

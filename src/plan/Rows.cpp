@@ -27,6 +27,11 @@ std::optional<Schedule> shapeRows(Facts &F, ArrayRef<BandPlan *> Bands) {
   S.Points = WarpLanes;
   S.Unroll = knob("GW_UNROLL", 4);
   S.Resident = knob("GW_RES", 0);
+  S.ShortRows = all_of(drop_begin(Bands), [&](const BandPlan *Inner) {
+    return Inner->Loops.size() == 1 &&
+           ComputeMaxSignificantBits(Inner->Loops[0]->Count,
+                                     F.Code.getDataLayout()) <= 33;
+  });
   S.When = Host.getTrue();
   for (const BandPlan *Inner : drop_begin(Bands))
     if (Value *Length = emitLength(F, Inner->Loops))

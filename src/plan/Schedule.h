@@ -3,7 +3,10 @@
 #define GANGWAY_PLAN_SCHEDULE_H
 
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/bit.h"
 
+#include <array>
+#include <memory>
 #include <vector>
 
 namespace llvm {
@@ -20,6 +23,19 @@ constexpr unsigned WidestLoad = 16;
 constexpr unsigned DefaultWorkers = 4;
 /// A routine in another file keeps shared memory for this many workers.
 constexpr unsigned RoutineWorkers = 4;
+
+/// The largest local on a lane's stack. The driver reserves a stack for every
+/// lane that the GPU can hold.
+constexpr uint64_t LaneStackBytes = 2048;
+/// The most shared memory that a gang gives to its lanes' own arrays.
+constexpr uint64_t LanesShareBytes = uint64_t{44} * 1024;
+
+/// The shared memory for each of this many arrays that a gang tallies.
+inline uint64_t tallyBytes(size_t Arrays) {
+  return llvm::bit_floor(uint64_t{32} * 1024 / Arrays);
+}
+
+struct Tunable;
 
 /// One of a grid's x, y and z. Its sizes are constants or host values.
 struct Axis {
@@ -62,13 +78,15 @@ struct Schedule {
   bool WideLoads = false;
   /// The most lanes along x, where the launch chooses.
   unsigned MaxWidth = DefaultBlockLanes;
+  /// The most lanes in all, where the launch chooses.
+  unsigned MostLanes = DefaultBlockLanes;
   /// Whether a launch may use fewer points when there is little work.
   bool FitPoints = true;
   /// Lanes to leave idle before x starts, so that warps start on a cache line.
   unsigned Shift = 0;
 
   Walk Style = Walk::Points;
-  /// `March`: how many steps ahead the L2 cache is asked for data.
+  /// How many steps ahead the L2 cache is asked for data.
   unsigned Ahead = 0;
   /// `Tiles`: the axes that a tile has, and the steps that are staged at a
   /// time.
@@ -76,6 +94,27 @@ struct Schedule {
   unsigned TileDepth = 0;
   /// `Tiles`: if not 0, the compute capability whose matrix units multiply.
   unsigned MatrixUnits = 0;
+  /// `Tiles` of one axis: the warps that share each iteration's inner loop.
+  unsigned Slices = 1;
+  /// `Rows`: an inner loop has fewer than 2^32 iterations.
+  bool ShortRows = false;
+  /// `Points`: an inner loop keeps in a register what its next iteration reads.
+  bool ForwardsStores = false;
+  /// `Points`: how many iterations ahead an inner loop loads into registers.
+  unsigned ReadAhead = 0;
+  /// `Points`: the lanes' own arrays lie in shared memory.
+  bool SharesLocals = false;
+  /// Lanes' own arrays in scratch memory lie element by element side by side.
+  bool InterleavesLocals = false;
+  /// `March` with several `Each` along x: the inputs that must be mapped on
+  /// multiples of `WidestLoad`.
+  llvm::SmallVector<unsigned, 4> AlignedInputs;
+
+  /// Lanes keep their own totals of the scalars that they tally.
+  bool TalliesScalars = false;
+  /// The inputs of which a gang keeps its own copy. Each must be mapped with at
+  /// most `tallyBytes`.
+  llvm::SmallVector<unsigned, 1> TallyInputs;
 
   llvm::Value *Workers = nullptr;
   llvm::Value *VectorLength = nullptr;
@@ -96,6 +135,12 @@ struct Schedule {
   /// host value, holds, and otherwise this schedule.
   std::vector<Schedule> Versions;
   llvm::Value *When = nullptr;
+
+  /// If set, a launch asks the runtime whether to take other sizes.
+  std::shared_ptr<const Tunable> Tuning;
+  /// Host values: the lanes along x and y, and the points. Each that is not 0
+  /// replaces what the launch would have fitted.
+  std::array<llvm::Value *, 3> Wishes{};
 
   [[nodiscard]] bool isFlat() const { return !Axes.empty(); }
 };

@@ -1,11 +1,14 @@
 #include "plan/Shape.h"
 
 #include "abi/Primitives.h"
+#include "plan/Columns.h"
 #include "plan/Contraction.h"
 #include "plan/Knob.h"
+#include "plan/Resize.h"
 #include "plan/Rows.h"
 #include "plan/Stencil.h"
 #include "plan/Strides.h"
+#include "plan/Tallies.h"
 #include "region/IRUtils.h"
 
 using namespace llvm;
@@ -17,8 +20,9 @@ constexpr unsigned GridAxes = 3;
 
 class Shaper {
 public:
-  Shaper(Facts &F, ArrayRef<BandPlan *> Bands)
-      : F(F), Bands(Bands), Context(F.Code.getContext()) {}
+  Shaper(Facts &F, ArrayRef<BandPlan *> Bands, bool IgnoresSizes)
+      : F(F), Bands(Bands), IgnoresSizes(IgnoresSizes),
+        Context(F.Code.getContext()) {}
 
   Schedule run(Levels CallLevels) {
     if (const Clause *Gangs = F.R.Construct.D->find(ClauseKind::NumGangs))
@@ -33,13 +37,20 @@ public:
       shapeTeams(CallLevels);
     if (CallLevels == 0)
       addVersions();
+    if (F.Optimistic && S.isFlat() && S.Versions.empty())
+      shapeColumns(F, *Bands[0], S, !hasSizes(*Bands[0]));
+    S.InterleavesLocals = F.R.allows("interleaving") && !Bands.empty() &&
+                          hasLargeLocals(F, Bands);
+    S.Resident = knob("GW_ALLRES", S.Resident);
     limitReducingGangs(S);
     if (S.GangsPerMultiprocessor)
       S.GangsPerMultiprocessor = knob("GW_GANGS", S.GangsPerMultiprocessor);
-    if (S.Style == Walk::Points && S.Points > 1 && !S.GangsPerMultiprocessor && knob("GW_COPY", 0))
+    if (S.Style == Walk::Points && S.Points > 1 && !S.GangsPerMultiprocessor &&
+        knob("GW_COPY", 0))
       S.Points = S.Unroll = knob("GW_COPY", 0);
     for (Schedule &Version : S.Versions) {
       Version.Irregular = S.Irregular;
+      Version.TalliesScalars = S.TalliesScalars;
       limitReducingGangs(Version);
     }
     return S;
@@ -115,7 +126,8 @@ private:
                return Scalar.Role != ScalarRole::Dependent;
              });
     });
-    if (S.ExactGangs || !(Reduces || KeepsArrays) ||
+    if (S.ExactGangs || S.GangsPerMultiprocessor != 0 ||
+        !(Reduces || KeepsArrays || S.TalliesScalars) ||
         any_of(S.Axes,
                [](const Axis &Along) { return Along.Gangs != nullptr; }))
       return;
@@ -126,6 +138,8 @@ private:
   }
 
   [[nodiscard]] bool hasSizes(const BandPlan &Band) const {
+    if (IgnoresSizes)
+      return false;
     return S.ExactGangs || ofConstruct(ClauseKind::VectorLength) ||
            ofConstruct(ClauseKind::NumWorkers) ||
            any_of(Band.Loops, [](const LoopNode *Node) {
@@ -142,21 +156,23 @@ private:
         any_of(Bands, [&](auto *Band) { return hasSizes(*Band); }))
       return;
     const LoopNode &Top = *Bands[0]->Loops.front();
-    if (callsOut(Top) || (Top.Directive && !Top.Directive->Tile.empty()) ||
+    if (callsOut(Top) ||
+        (!IgnoresSizes && Top.Directive && !Top.Directive->Tile.empty()) ||
         (Top.Parent && !F.R.is(DirectiveKind::Kernels)) ||
         !callsTo(F.Code, placeholder::ArrayReduction).empty() ||
         any_of(F.Memory.in(*Top.L),
                [](const Access *A) { return any_of(A->Objects, isLocal); }))
       return;
-    S.Versions = shapeContraction(F, *Bands[0]);
+    append_range(S.Versions, shapeContraction(F, *Bands[0]));
     if (std::optional<Schedule> Rows = shapeRows(F, Bands))
       S.Versions.push_back(*Rows);
+    shapeTallies(F, *Bands[0], S);
   }
 
   void shapeFlat(BandPlan &Band) {
     const LoopDirective *Top = Band.Loops.front()->Directive;
     const bool Tiled =
-        Top && !Top->Tile.empty() && Top->Tile[0] != 0 &&
+        !IgnoresSizes && Top && !Top->Tile.empty() && Top->Tile[0] != 0 &&
         Top->Tile.size() <= std::min<size_t>(Band.Loops.size(), GridAxes);
     const bool Sized = hasSizes(Band);
     if (Tiled && !Sized && Top->Tile.size() == Band.Loops.size())
@@ -290,6 +306,8 @@ private:
     if (S.Axes.size() == GridAxes)
       S.Axes[2].Lanes = number(1);
     choosePoints(Band);
+    if (!Transposes && F.Optimistic && shapeStencil(F, Band, S))
+      return;
     // Long iterations spread better over the multiprocessors in small blocks.
     if (S.Axes.size() == 1)
       S.Axes[0].Lanes = number(Body.Children.empty() ? DefaultBlockLanes
@@ -309,7 +327,7 @@ private:
     S.Axes[0].Lanes = number(Width);
     S.Axes[1].Lanes = number(Height);
     S.Shift = 0;
-    if (S.Points == 1 || S.Style != Walk::Points)
+    if (S.Points == 1)
       return;
     S.PointAxis = 1;
     S.Points = S.Unroll = readsLittle(Body) ? 4 : 2;
@@ -327,8 +345,6 @@ private:
     const LoopNode &Body = *Band.Loops.back();
     if (S.Axes[0].Loops.size() == 1)
       S.Shift = misalignment(F, *Band.Loops[S.Axes[0].Loops[0]], Body);
-    if (F.Optimistic && !S.Axes[0].Lanes && shapeStencil(F, Band, S))
-      return;
     const double Weight = weightOf(Body);
     if (Weight > Medium || !F.Optimistic)
       return;
@@ -430,6 +446,7 @@ private:
 
   Facts &F;
   ArrayRef<BandPlan *> Bands;
+  bool IgnoresSizes;
   LLVMContext &Context;
   Schedule S;
 };
@@ -437,7 +454,15 @@ private:
 } // namespace
 
 Schedule shapeKernel(Facts &F, ArrayRef<BandPlan *> Bands, Levels CallLevels) {
-  return Shaper(F, Bands).run(CallLevels);
+  // The clauses that `gangway tune` prints resize the free schedule.
+  if (Bands.size() == 1 && hasTunedClauses(F, *Bands[0])) {
+    const BandPlan Before = *Bands[0];
+    Schedule Free = Shaper(F, Bands, true).run(CallLevels);
+    if (takeTunedClauses(F, *Bands[0], Free))
+      return Free;
+    *Bands[0] = Before;
+  }
+  return Shaper(F, Bands, false).run(CallLevels);
 }
 
 } // namespace gangway

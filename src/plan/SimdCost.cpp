@@ -13,27 +13,11 @@ constexpr double DivisionCost = 4;
 constexpr double MathCallCost = 20;
 constexpr double RoutineCost = 40;
 constexpr double ContendedCost = 200;
+constexpr double GatherCost = 3.5;
+constexpr double ScatterCost = 5;
 /// To take one element out of a vector, or put it in.
 constexpr double LaneMoveCost = 0.75;
 constexpr double UnknownTrips = 32;
-
-const PHINode *counterOf(const Loop &L) {
-  for (const PHINode &Phi : L.getHeader()->phis())
-    if (Phi.hasMetadata(CounterMetadata))
-      return &Phi;
-  return nullptr;
-}
-
-std::optional<int64_t> fixedTripsOf(const Loop &L) {
-  const ICmpInst *Test =
-      dyn_cast_or_null<ICmpInst>(L.getHeader()->getTerminator()->getOperand(0));
-  const auto *Count = Test && Test->getOperand(0) == counterOf(L)
-                          ? dyn_cast<ConstantInt>(Test->getOperand(1))
-                          : nullptr;
-  if (!Count)
-    return std::nullopt;
-  return std::max<int64_t>(1, Count->getSExtValue());
-}
 
 bool isSlowArithmetic(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
@@ -138,9 +122,17 @@ private:
             }));
   }
 
+  /// LLVM unrolls a loop until these matter little.
+  static bool countsTrips(const Instruction &I) {
+    const auto *Counter = isa<ICmpInst>(I) || I.getOpcode() == Instruction::Add
+                              ? dyn_cast<PHINode>(I.getOperand(0))
+                              : nullptr;
+    return Counter && Counter->hasMetadata(CounterMetadata);
+  }
+
   static double scalarCost(const Instruction &I) {
     if (isa<PHINode, AllocaInst, ExtractValueInst, InsertValueInst>(I) ||
-        I.isTerminator() || isSubscript(I))
+        I.isTerminator() || isSubscript(I) || countsTrips(I))
       return 0;
     if (isSlowArithmetic(I) || I.isIntDivRem())
       return DivisionCost;
@@ -178,7 +170,7 @@ private:
     case AccessForm::LikelyAdjacent:
       return Shuffled / Lanes;
     case AccessForm::Scattered:
-      return 1 + (isa<StoreInst>(I) ? 2 : 1) * LaneMoveCost;
+      return isa<StoreInst>(I) ? ScatterCost : GatherCost;
     }
     llvm_unreachable("every form is handled");
   }
@@ -192,6 +184,8 @@ private:
     if (isa<AtomicRMWInst>(I) && I.getType()->isIntegerTy() &&
         !D.isUniform(I.getOperand(0)))
       return ContendedCost;
+    if (dividesSeries(I, D))
+      return 2 * Scalar / Lanes;
     if (I.isAtomic() || I.getOpcode() == Instruction::FRem ||
         (I.isIntDivRem() && !isa<Constant>(I.getOperand(1))))
       return OneByOne;
@@ -224,24 +218,29 @@ unsigned lanesInRegister(const Divergence &D, const CpuTarget &Target) {
 }
 
 bool suitsLoopVectorizer(const Divergence &D) {
-  constexpr int64_t Unrolled = 16;
-  return all_of(D.Tree.Loops.getLoopsInPreorder(),
-                [](const Loop *L) {
-                  return L->getExitingBlock() &&
-                         fixedTripsOf(*L).value_or(INT64_MAX) <= Unrolled;
-                }) &&
-         none_of(instructionsOf<Instruction>(D.Tree.F), [](Instruction *I) {
-           const auto *Call = dyn_cast<CallBase>(I);
-           return isLocal(I) || (Call && is_contained({CallForm::Routine,
-                                                       CallForm::VectorMath},
-                                                      formOf(*Call)));
-         });
+  const auto Hinders = [&](Instruction &I) {
+    // It would gather by a subscript that is clamped, or wraps around.
+    if (!D.strideOf(&I) && D.likelyStrideOf(&I) &&
+        (isa<SelectInst, PHINode, MinMaxIntrinsic>(I) || I.isIntDivRem()))
+      return any_of(instructions(D.Tree.F), [&](const Instruction &Access) {
+        return isa<LoadInst, StoreInst>(Access) &&
+               formOf(Access, D) == AccessForm::LikelyAdjacent;
+      });
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return isLocal(&I) || I.isAtomic() ||
+           (Call && is_contained({CallForm::Routine, CallForm::VectorMath},
+                                 formOf(*Call)));
+  };
+  return D.Tree.Loops.empty() &&
+         none_of(instructions(D.Tree.F), Hinders);
 }
 
 bool lanesPay(const Divergence &D, const CpuTarget &Target) {
   constexpr double Margin = 0.85;
   const CostModel Model(D, Target);
   BasicBlock *Entry = &D.Tree.F.getEntryBlock();
+  if (getenv("GW_COST"))
+    errs() << Model.withLanes(Entry) << " vs " << Model.withoutLanes(Entry) << "\n";
   return Model.withLanes(Entry) < Margin * Model.withoutLanes(Entry);
 }
 

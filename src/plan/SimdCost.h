@@ -10,8 +10,7 @@ namespace gangway {
 /// How many of the function's widest numbers fit a register.
 unsigned lanesInRegister(const Divergence &D, const CpuTarget &Target);
 
-/// Whether LLVM's loop vectoriser can take a loop around the function, once its
-/// short loops are unrolled.
+/// Whether LLVM's loop vectoriser can take a loop around the function.
 bool suitsLoopVectorizer(const Divergence &D);
 
 /// Whether lanes beat scalar code whose innermost loops LLVM may vectorise.

@@ -46,8 +46,7 @@ bool sharesTemporary(const StoreInst &Store, const Divergence &D) {
 
 StringRef findObstacle(Instruction &I, const Divergence &D) {
   if (I.isTerminator())
-    return isa<BranchInst, ReturnInst, UnreachableInst>(I) ? ""
-                                                           : "its control flow";
+    return "";
   if (I.isVolatile() || isa<FenceInst>(I) || (I.isAtomic() && !I.use_empty()))
     return "an atomic or volatile read";
   if (const auto *Store = dyn_cast<StoreInst>(&I);
@@ -61,9 +60,11 @@ StringRef findObstacle(Instruction &I, const Divergence &D) {
                           })
                ? ""
                : "an array whose size varies";
-  const auto *Call = dyn_cast<CallBase>(&I);
-  if (Call && formOf(*Call) == CallForm::Refused)
-    return "a call";
+  if (const auto *Call = dyn_cast<CallBase>(&I)) {
+    const CallForm Form = formOf(*Call);
+    if (Form == CallForm::Dropped || Form == CallForm::Refused)
+      return Form == CallForm::Refused ? "a call" : "";
+  }
   const auto Fits = [&](const Value *V) {
     return V->getType()->isVoidTy() || fitsLanes(V->getType());
   };
@@ -138,6 +139,12 @@ AccessForm formOf(const Instruction &Access, const Divergence &D) {
     return AccessForm::Spaced;
   return D.likelyStrideOf(Address) == Size ? AccessForm::LikelyAdjacent
                                            : AccessForm::Scattered;
+}
+
+bool dividesSeries(const Instruction &I, const Divergence &D) {
+  return I.isIntDivRem() && I.getType()->getIntegerBitWidth() >= 32 &&
+         D.strideOf(I.getOperand(0)) == 1 && D.isUniform(I.getOperand(1)) &&
+         !isa<Constant>(I.getOperand(1));
 }
 
 bool fitsLanes(Type *T) {

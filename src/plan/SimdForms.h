@@ -48,6 +48,10 @@ int64_t bytesOf(const llvm::Instruction &Access);
 /// Whether a vector of its type lies in memory as an array does.
 bool fillsVector(const llvm::Instruction &Access);
 
+/// Whether it divides consecutive numbers by one variable. As a rule they have
+/// the same quotient, so one division does for all lanes.
+bool dividesSeries(const llvm::Instruction &I, const Divergence &D);
+
 /// Whether there are vectors of it, or of each of its parts.
 bool fitsLanes(llvm::Type *T);
 

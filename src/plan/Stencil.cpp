@@ -28,10 +28,11 @@ public:
            loopOf(Index).constantCount().value_or(Shortest) >= Shortest;
   }
 
-  /// Rows lie along the second axis.
-  Step stepAlong(unsigned Index, unsigned Rows) {
+  /// `Rows` is the axis along which a lane has rows, if any.
+  std::vector<Stream> streamsAlong(unsigned Index,
+                                   std::optional<unsigned> Rows) {
     const std::array<Value *, 3> Counters{
-        loopOf(0).Counter, Rows > 1 ? loopOf(1).Counter : nullptr,
+        loopOf(0).Counter, Rows ? loopOf(*Rows).Counter : nullptr,
         loopOf(Index).Counter};
     const auto IsFixed = [&](Value *V) {
       return Band.Loops.front()->L->isLoopInvariant(V) ||
@@ -39,12 +40,58 @@ public:
               any_of(Band.Loops, [&](auto *N) { return N->Counter == V; }));
     };
     const auto IsEarly = [&](Instruction *I) { return is_contained(Early, I); };
+    return findStreams(F, F.Memory.in(*Band.Loops.back()->L),
+                       {Counters, IsFixed, IsEarly});
+  }
+
+  /// The version whose lanes take adjacent points with wide loads and stores.
+  std::optional<Schedule> widen(std::vector<AccessNote> &Notes) {
+    std::vector<Stream> Streams = streamsAlong(S.PointAxis, std::nullopt);
+    const int64_t Size = sizeOf(Streams.front());
+    erase_if(Streams, [](const Stream &One) { return One.Strides[0] == 0; });
+    if (!is_contained({4, 8}, Size) || any_of(Streams, [&](const Stream &One) {
+          return One.Strides[0] != Size || sizeOf(One) != Size ||
+                 !inputNumber(One.Base);
+        }))
+      return std::nullopt;
+    Schedule Wide = S;
+    Wide.Axes[0].Each = WidestLoad / Size;
+    IRBuilder<> Host(F.R.HostPoint);
+    Value *Offsets = Host.getInt64(0);
+    for (const Stream &One : Streams) {
+      Polynomial Start = One.Origin;
+      SmallVector<Polynomial> Parts;
+      for (const LoopNode *Node : Band.Loops) {
+        const Symbol Counter = F.Model.symbolOf(Node->Counter);
+        if (Node != &loopOf(0))
+          Parts.push_back(One.Origin.coefficient(Counter));
+        Start = Start.substitute(Counter, 0);
+      }
+      const int64_t Likely = likelyStart(Start, Size);
+      Parts.push_back(Start - Likely);
+      for (const Polynomial &Part : Parts) {
+        if (!F.Model.isLaunchValue(Part) || Likely % Size != 0)
+          return std::nullopt;
+        Offsets = Host.CreateOr(F.Model.emitOnHost(Host, Part), Offsets);
+      }
+      for (const Tap &At : One.Taps) {
+        const int64_t Elements = (Likely / Size) + At.Place[0];
+        Notes.push_back({At.At, note::Phase,
+                         unsigned(mod(Elements - S.Shift, Wide.Axes[0].Each))});
+      }
+      Wide.AlignedInputs.push_back(*inputNumber(One.Base));
+    }
+    Wide.When = Host.CreateIsNull(Host.CreateAnd(Offsets, WidestLoad - 1));
+    return Wide;
+  }
+
+  Step stepAlong(unsigned Index, unsigned Rows) {
     Step Cost;
-    for (const Stream &One : findStreams(F, F.Memory.in(*Band.Loops.back()->L),
-                                         {Counters, IsFixed, IsEarly})) {
+    for (const Stream &One :
+         streamsAlong(Index, Rows > 1 ? std::optional(1) : std::nullopt)) {
       const uint64_t Words =
           divideCeil(F.Code.getDataLayout().getTypeAllocSize(One.Element), 4);
-      for (const auto &[Across, Window] : One.windows(Rows)) {
+      for (const auto &[Across, Window] : One.reaches(Rows)) {
         const auto Held = unsigned(Window.second - Window.first);
         ++Cost.Loads;
         Cost.Registers += Held * Words;
@@ -57,6 +104,18 @@ public:
   const SmallVector<Instruction *> Early;
 
 private:
+  [[nodiscard]] int64_t sizeOf(const Stream &One) const {
+    return int64_t(F.Code.getDataLayout().getTypeAllocSize(One.Element));
+  }
+
+  /// What is subtracted from a subscript is mostly a lower bound of 1.
+  static int64_t likelyStart(const Polynomial &Start, int64_t Size) {
+    return Start.constantTerm() -
+           (Size * count_if(Start.terms(), [&](const auto &Term) {
+              return Term.first.size() == 1 && Term.second == -Size;
+            }));
+  }
+
   [[nodiscard]] const LoopNode &loopOf(unsigned Index) const {
     return *Band.Loops[S.Axes[Index].Loops[0]];
   }
@@ -89,15 +148,27 @@ bool shapeStencil(Facts &F, BandPlan &Band, Schedule &S) {
     return false;
 
   S.Style = Walk::March;
-  S.Resident = knob("GW_RES", 0);
+  S.WideLoads = false;
+  S.Resident = knob("GW_RES", 4);
   S.PointAxis = Along;
   S.Points = knob("GW_POINTS", 32);
-  S.Unroll = knob("GW_UNROLL", 2);
-  S.Ahead = knob("GW_AHEAD", 0);
+  S.Unroll = knob("GW_UNROLL", 1);
+  S.Ahead = knob("GW_AHEAD", 2);
   S.MaxWidth = knob("GW_WIDTH", 64);
   if (Along == 2 && Lanes.canTake(1))
     S.Axes[1].Each = knob("GW_ROWS", 2);
-  Band.EarlyLoads.assign(Lanes.Early);
+  for (Instruction *Load : Lanes.Early)
+    Band.Notes.push_back({Load, note::Early});
+  if (F.R.allows("wide-loads"))
+    if (std::optional<Schedule> Wide = Lanes.widen(Band.Notes)) {
+      Wide->Resident = knob("GW_RES", 2);
+      Wide->Points = knob("GW_POINTS", 64);
+      Wide->Ahead = knob("GW_AHEAD", 0);
+      Wide->MaxWidth = knob("GW_WIDTH", 32);
+      if (Wide->Axes[1].Each > 1)
+        Wide->Axes[1].Each = knob("GW_ROWS", 1);
+      S.Versions.push_back(std::move(*Wide));
+    }
   return true;
 }
 

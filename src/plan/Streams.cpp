@@ -52,7 +52,7 @@ std::optional<Stream> streamOf(Facts &F, const Access &A,
     return is_contained(Query.Counters, F.Model.valueOf(S));
   };
   if (!isa<LoadInst, StoreInst>(A.At) || A.At->isAtomic() ||
-      A.At->isVolatile() || isLocal(A.Base) || !IsFixed(A.Base))
+      A.At->isVolatile() || !IsFixed(A.Base))
     return std::nullopt;
   const Affine Offset = F.Model.offsetOf(A);
   if (!Offset.NoWrap.empty() || !all_of(Offset.Value.symbols(), [&](Symbol S) {
@@ -72,8 +72,8 @@ std::optional<Stream> streamOf(Facts &F, const Access &A,
 
 } // namespace
 
-Stream::Windows Stream::windows(unsigned Rows) const {
-  Windows Found;
+Stream::Reaches Stream::reaches(unsigned Rows) const {
+  Reaches Found;
   for (const Tap &One : Taps)
     for (unsigned Row = 0; One.IsEarly && Row < Rows; ++Row) {
       const auto [X, Y, Z] = One.Place;
@@ -105,6 +105,14 @@ std::vector<Stream> findStreams(Facts &F, ArrayRef<const Access *> Accesses,
   return Streams;
 }
 
+const Tap *findStoreBefore(const Stream &One, const Tap &Load) {
+  const auto *Store = find_if(One.Taps, [&](const Tap &Other) {
+    return isa<LoadInst>(Load.At) && isa<StoreInst>(Other.At) &&
+           Other.Place == Cell{Load.Place[0], Load.Place[1], Load.Place[2] + 1};
+  });
+  return Store == One.Taps.end() ? nullptr : Store;
+}
+
 SmallVector<Instruction *> findEarlyLoads(Facts &F, const Nest &Loops) {
   const Loop &Whole = *Loops.front()->L;
   const Loop &Body = *Loops.back()->L;
@@ -116,7 +124,7 @@ SmallVector<Instruction *> findEarlyLoads(Facts &F, const Nest &Loops) {
   const SmallVector<const Access *> All = F.Memory.in(Whole);
   for (const Access *A : All) {
     const auto *Load = dyn_cast<LoadInst>(A->At);
-    if (Load && Load->isSimple() &&
+    if (Load && Load->isSimple() && !isLocal(A->Base) &&
         F.Tree.Loops.getLoopFor(Load->getParent()) == &Body &&
         Dominators.dominates(Load->getParent(), Body.getLoopLatch()) &&
         none_of(All, [&](const Access *Other) {

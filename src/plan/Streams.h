@@ -29,9 +29,9 @@ struct Stream {
 
   /// The first and last step of the march that early loads read at each place
   /// across it, for a lane with this many rows.
-  using Windows =
+  using Reaches =
       std::map<std::pair<int64_t, int64_t>, std::pair<int64_t, int64_t>>;
-  [[nodiscard]] Windows windows(unsigned Rows) const;
+  [[nodiscard]] Reaches reaches(unsigned Rows) const;
 };
 
 struct StreamQuery {
@@ -44,8 +44,11 @@ struct StreamQuery {
 
 /// Leaves out the accesses that are not linear in the counters.
 std::vector<Stream> findStreams(Facts &F,
-                                      llvm::ArrayRef<const Access *> Accesses,
-                                      const StreamQuery &Query);
+                                llvm::ArrayRef<const Access *> Accesses,
+                                const StreamQuery &Query);
+
+/// The store that wrote, one step earlier, where a tap loads. Or null.
+const Tap *findStoreBefore(const Stream &One, const Tap &Load);
 
 /// The loads that every iteration of a parallel nest makes, and before which it
 /// writes nothing that they could read.

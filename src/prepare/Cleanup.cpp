@@ -3,6 +3,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/InstSimplifyPass.h"
+#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 #include "llvm/Transforms/Scalar/LowerConstantIntrinsics.h"
 #include "llvm/Transforms/Scalar/LowerExpectIntrinsic.h"
 #include "llvm/Transforms/Scalar/SROA.h"
@@ -43,6 +44,10 @@ void cleanUp(Function &F) {
       SROAPass(SROAOptions::ModifyCFG), InstSimplifyPass(), EarlyCSEPass(true),
       SimplifyCFGPass(), LoopSimplifyPass());
   removeDeadCode(F);
+}
+
+void unrollMarkedLoops(Function &F) {
+  run(F, LoopUnrollPass(LoopUnrollOptions(2, /*OnlyWhenForced=*/true)));
 }
 
 void closeLoops(Function &F) {

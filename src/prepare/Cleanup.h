@@ -12,6 +12,8 @@ namespace gangway {
 void promoteLocals(llvm::Function &F);
 /// Also simplifies, and gives each loop a preheader, a latch and its own exits.
 void cleanUp(llvm::Function &F);
+/// Takes the loops whose metadata asks for it.
+void unrollMarkedLoops(llvm::Function &F);
 /// Leaves plain branches for switches, and loops in LCSSA form.
 void closeLoops(llvm::Function &F);
 void removeDeadCode(llvm::Function &F);

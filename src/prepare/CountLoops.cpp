@@ -354,6 +354,19 @@ private:
   std::vector<Induction> Inductions;
 };
 
+/// Flang counts a `do concurrent` in 64 bits, and narrows that to the index's
+/// kind. A conforming program's index fits it.
+void trustNarrowedIndices(const LoopNode &Node) {
+  for (PHINode &Phi : Node.L->getHeader()->phis())
+    for (User *U : Phi.users())
+      if (auto *Index = dyn_cast<TruncInst>(U);
+          Index && Phi.getType()->isIntegerTy(64) && Node.L->contains(Index) &&
+          any_of(Phi.incoming_values(), [&](Value *Next) {
+            return match(Next, m_NSWAdd(m_Specific(&Phi), m_ConstantInt()));
+          }))
+        Index->setHasNoSignedWrap(true);
+}
+
 } // namespace
 
 void countLoops(const Region &R, Function &Code, bool Optimistic) {
@@ -361,6 +374,8 @@ void countLoops(const Region &R, Function &Code, bool Optimistic) {
   {
     const LoopTree Tree(R, Code);
     const Accesses Memory(R, Code, Optimistic);
+    if (!R.isRoutine() && R.Construct.D->Fortran)
+      for_each(Tree.Nodes, trustNarrowedIndices);
     // Inner loops first, so that what they count up is an index of the outer.
     for (const LoopNode &Node : reverse(Tree.Nodes))
       LoopCounter(Node, Memory, BoundCalls).run();

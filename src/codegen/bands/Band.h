@@ -6,9 +6,6 @@
 
 namespace gangway {
 
-/// Metadata on the loads of `BandPlan::EarlyLoads`.
-constexpr llvm::StringLiteral EarlyMetadata = "gangway.early";
-
 /// The scalars that a lane carries through its iterations, as one struct.
 ///
 /// A reduction is its running part. A last value is a pair of the iteration
@@ -44,6 +41,8 @@ struct Band {
   unsigned Depth = 0;
   Levels Over = 0;
   llvm::SmallVector<unsigned, 3> Order;
+  /// Of each loop, in the source.
+  llvm::SmallVector<unsigned, 3> Lines;
   /// See `BandPlan::TakesStrips`.
   bool TakesStrips = false;
   Accumulators Carried;

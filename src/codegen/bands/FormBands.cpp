@@ -86,6 +86,7 @@ public:
     IRBuilder<> B(Top.L->getLoopPreheader()->getTerminator());
     for (const LoopNode *Node : Plan.Loops) {
       const Loop &L = *Node->L;
+      New.Lines.push_back(Node->Where.Line);
       Loops.push_back({L.getLoopPreheader(), L.getHeader(), L.getLoopLatch(),
                        normalExitOf(L), Node->Counter,
                        cloneExpression(B, Node->Count, [&](Value *V) {
@@ -103,8 +104,10 @@ public:
       Scalars.push_back({Scalar.Phi, Role, Scalar.How});
     }
     noteMemory(F, Top);
-    for (Instruction *Load : Plan.EarlyLoads)
-      Load->setMetadata(EarlyMetadata, MDNode::get(B.getContext(), {}));
+    for (const AccessNote &Note : Plan.Notes)
+      Note.At->setMetadata(
+          Note.Name, MDNode::get(B.getContext(), ConstantAsMetadata::get(
+                                                     B.getInt32(Note.Number))));
   }
 
   void run(BandTable &Bands) {

@@ -11,10 +11,11 @@ using namespace llvm;
 namespace gangway {
 namespace {
 
-/// A table starts with one entry, so a gang with few updates pays little. It
-/// grows by this factor once it has missed about as often as that would cost.
-constexpr int64_t TableGrowth = 128;
-constexpr int64_t MostEntries = TableGrowth * TableGrowth;
+/// A table starts small, so that a gang with few updates pays little, and grows
+/// while it misses. If even the largest mostly misses, it is given up.
+constexpr int64_t FewestEntries = 4;
+constexpr int64_t TableGrowth = 16;
+constexpr int64_t MostEntries = 16384;
 constexpr unsigned MostTables = 4;
 
 /// Maps addresses directly to entries of an address and its pending operand.
@@ -26,9 +27,10 @@ public:
         Entry(StructType::get(B.getPtrTy(), T)),
         Entries(createEntryAlloca(Kernel, ArrayType::get(Entry, MostEntries))),
         Size(createEntryAlloca(Kernel, B.getInt64Ty())),
+        Hits(createEntryAlloca(Kernel, B.getInt64Ty())),
         Misses(createEntryAlloca(Kernel, B.getInt64Ty())) {
     B.SetInsertPoint(Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    start(B.getInt64(1));
+    start(B.getInt64(FewestEntries));
     for (ReturnInst *Return : instructionsOf<ReturnInst>(Kernel)) {
       B.SetInsertPoint(Return);
       flushAll();
@@ -37,24 +39,46 @@ public:
 
   void replace(AtomicRMWInst &Update) {
     B.SetInsertPoint(&Update);
-    Value *Address = Update.getPointerOperand();
-    Value *Operand = Update.getValOperand();
+    emitIfElse(
+        B, B.CreateIsNull(read(Size)),
+        [&] {
+          B.Insert(Update.clone());
+          return nullptr;
+        },
+        [&] {
+          enter(Update.getPointerOperand(), Update.getValOperand());
+          return nullptr;
+        });
+    Update.eraseFromParent();
+  }
+
+private:
+  Value *read(Value *Count) { return B.CreateLoad(B.getInt64Ty(), Count); }
+
+  Value *increase(Value *Count) {
+    Value *More = B.CreateAdd(read(Count), B.getInt64(1));
+    B.CreateStore(More, Count);
+    return More;
+  }
+
+  void enter(Value *Address, Value *Operand) {
     Value *Element = B.CreateLShr(B.CreatePtrToInt(Address, B.getInt64Ty()),
                                   Log2_64(T->getIntegerBitWidth() / CHAR_BIT));
     Value *Own = B.CreateGEP(
         Entry, Entries,
         B.CreateAnd(Element, B.CreateSub(read(Size), B.getInt64(1))));
     Value *Pending = B.CreateStructGEP(Entry, Own, 1);
-    Value *Hits = B.CreateICmpEQ(B.CreateLoad(B.getPtrTy(), Own), Address);
+    Value *IsHit = B.CreateICmpEQ(B.CreateLoad(B.getPtrTy(), Own), Address);
+    const auto Joins = Op == AtomicRMWInst::Sub ? AtomicRMWInst::Add : Op;
     emitIfElse(
         B,
         B.CreateIntrinsic(B.getInt1Ty(), Intrinsic::expect,
-                          {Hits, B.getTrue()}),
+                          {IsHit, B.getTrue()}),
         [&] {
-          B.CreateStore(buildAtomicRMWValue(
-                            Op == AtomicRMWInst::Sub ? AtomicRMWInst::Add : Op,
-                            B, B.CreateLoad(T, Pending), Operand),
-                        Pending);
+          B.CreateStore(
+              buildAtomicRMWValue(Joins, B, B.CreateLoad(T, Pending), Operand),
+              Pending);
+          increase(Hits);
           return nullptr;
         },
         [&] {
@@ -64,14 +88,11 @@ public:
           noteMiss();
           return nullptr;
         });
-    Update.eraseFromParent();
   }
-
-private:
-  Value *read(Value *Count) { return B.CreateLoad(B.getInt64Ty(), Count); }
 
   void start(Value *Count) {
     B.CreateStore(Count, Size);
+    B.CreateStore(B.getInt64(0), Hits);
     B.CreateStore(B.getInt64(0), Misses);
     B.CreateMemSet(
         Entries, B.getInt8(0),
@@ -97,18 +118,18 @@ private:
   }
 
   void noteMiss() {
-    constexpr int64_t MissesForEachEntry = 8;
-    Value *Count = B.CreateAdd(read(Misses), B.getInt64(1));
-    B.CreateStore(Count, Misses);
     Value *Now = read(Size);
-    Value *IsFull =
-        B.CreateICmpEQ(Count, B.CreateMul(Now, B.getInt64(MissesForEachEntry)));
-    emitIf(B,
-           B.CreateAnd(IsFull, B.CreateICmpSLT(Now, B.getInt64(MostEntries))),
-           [&] {
-             flushAll();
-             start(B.CreateMul(Now, B.getInt64(TableGrowth)));
-           });
+    emitIf(B, B.CreateICmpEQ(increase(Misses), B.CreateShl(Now, 1)), [&] {
+      Value *MayGrow = B.CreateICmpSLT(Now, B.getInt64(MostEntries));
+      Value *IsUseless = B.CreateICmpSLT(read(Hits), Now);
+      B.CreateStore(B.getInt64(0), Hits);
+      B.CreateStore(B.getInt64(0), Misses);
+      emitIf(B, B.CreateOr(MayGrow, IsUseless), [&] {
+        flushAll();
+        start(B.CreateSelect(MayGrow, B.CreateMul(Now, B.getInt64(TableGrowth)),
+                             B.getInt64(0)));
+      });
+    });
   }
 
   Function &Kernel;
@@ -118,6 +139,7 @@ private:
   StructType *Entry;
   Value *Entries;
   Value *Size;
+  Value *Hits;
   Value *Misses;
 };
 

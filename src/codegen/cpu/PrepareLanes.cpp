@@ -9,6 +9,7 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -174,6 +175,37 @@ void layOutPrivateArrays(Function &F) {
   }
 }
 
+/// As LLVM would later, so that small private arrays become registers, and the
+/// lanes are weighed against the scalar code as it will be.
+void unrollShortLoops(Function &F) {
+  constexpr int64_t MostTrips = 16;
+  constexpr int64_t MostInstructions = 1500;
+  constexpr unsigned MostRounds = 4;
+  for (unsigned Round = 0; Round < MostRounds; ++Round) {
+    const DominatorTree Dominators(F);
+    const LoopInfo Loops(Dominators);
+    int64_t Room = MostInstructions - F.getInstructionCount();
+    SmallPtrSet<const Loop *, 4> Chosen;
+    for (Loop *L : Loops.getLoopsInPreorder()) {
+      int64_t Added = 0;
+      for (const BasicBlock *Block : L->blocks())
+        Added += Block->size();
+      const int64_t Trips = fixedTripsOf(*L).value_or(INT64_MAX);
+      // The loops inside may have fixed trips in the next round.
+      if (Trips > MostTrips || Added * Trips > Room ||
+          any_of(Chosen, [&](const Loop *Outer) { return Outer->contains(L); }))
+        continue;
+      Room -= Added * Trips;
+      Chosen.insert(L);
+      addStringMetadataToLoop(L, "llvm.loop.unroll.full");
+    }
+    if (Chosen.empty())
+      return;
+    unrollMarkedLoops(F);
+    cleanUp(F);
+  }
+}
+
 bool isReducible(Function &F) {
   const DominatorTree Dominators(F);
   const LoopInfo Loops(Dominators);
@@ -193,6 +225,7 @@ WorkingCopy prepareForLanes(Function &F) {
   expandReductions(*Copy);
   widenSubscripts(*Copy);
   cleanUp(*Copy);
+  unrollShortLoops(*Copy);
   splitAggregates(*Copy);
   layOutPrivateArrays(*Copy);
   closeLoops(*Copy);

@@ -3,6 +3,7 @@
 #include "codegen/cpu/JamRows.h"
 #include "codegen/cpu/VectorRoutines.h"
 #include "region/IRUtils.h"
+#include "region/Options.h"
 
 #include "llvm/IR/IntrinsicsX86.h"
 
@@ -17,6 +18,8 @@ RowWriter::RowWriter(IRBuilderBase &B, BandCall &Call, const Region &R,
   // A thread has one copy of an array that it reduces into.
   if (Target && Target->VectorBits != 0 && Call.Nest.Arrays.empty())
     Prepared = prepareForLanes(Call.body());
+  if (Prepared && is_contained(R.Opts->PrintStages, "lanes"))
+    errs() << "; lanes\n" << *Prepared << "\n";
   if (Prepared)
     S = planForCpu({*Prepared, Call.Nest.Order, Call.Counts, Call.Nest.Over},
                    *Target, R);
@@ -89,7 +92,7 @@ void RowWriter::emitPlain(Value *Begin, Value *End) {
 Function &RowWriter::widened(Function &Body, bool Masked) {
   const BlockTree Tree(Body);
   const Divergence D(Tree, stridesOfBand(Body, Call.Nest.Depth, Position));
-  return *widen(D, {*Target, S.Lanes, Masked, S.Streams}).release();
+  return *widen(D, {*Target, S.Lanes, Masked, S.Streams, S.FetchesAhead && !Masked}).release();
 }
 
 void RowWriter::run(Function &Piece, Value *Counter, Value *Mask) {

@@ -1,5 +1,6 @@
 #include "codegen/cpu/WideOperations.h"
 
+#include "analysis/Accesses.h"
 #include "codegen/cpu/VectorRoutines.h"
 #include "region/IRUtils.h"
 
@@ -46,6 +47,8 @@ void WideOperations::emit(Instruction &I, Value *Mask) {
     set(&I, emitCall(*Call, Mask));
   else if (isa<LoadInst, StoreInst>(I))
     set(&I, emitAccess(I, Mask));
+  else if (dividesSeries(I, D))
+    set(&I, emitSeriesDivision(I, Mask));
   else
     set(&I, emitArithmetic(I, Mask));
 }
@@ -100,6 +103,22 @@ Value *WideOperations::emitArithmetic(Instruction &I, Value *Mask) {
   });
 }
 
+Value *WideOperations::emitSeriesDivision(Instruction &I, Value *Mask) {
+  Value *First = B.CreateFreeze(first(I.getOperand(0)));
+  Value *Divisor = first(I.getOperand(1));
+  Value *Further = ConstantInt::get(I.getType(), Shape.Lanes - 1);
+  Value *Quotient = B.CreateUDiv(First, Divisor);
+  Value *Rest = B.CreateURem(First, Divisor);
+  Value *Signs = B.CreateOr({First, B.CreateAdd(First, Further), Divisor});
+  Value *Fits = B.CreateICmpULT(B.CreateAdd(Rest, Further), Divisor);
+  const bool IsRest =
+      is_contained({Instruction::SRem, Instruction::URem}, I.getOpcode());
+  return emitIfElse(
+      B, B.CreateAnd(B.CreateIsNotNeg(Signs), Fits),
+      [&] { return IsRest ? Wide.series(Rest, 1) : Wide.splat(Quotient); },
+      [&] { return emitArithmetic(I, Mask); });
+}
+
 Value *WideOperations::emitForEachLane(Instruction &I, Value *Mask) {
   DenseMap<Value *, Value *> Rooms;
   for (Value *Operand : I.operands())
@@ -117,10 +136,22 @@ Value *WideOperations::emitForEachLane(Instruction &I, Value *Mask) {
   return Results ? Wide.get(I.getType(), Results) : nullptr;
 }
 
+/// Into the second level, as the first is too small to keep it.
+void WideOperations::fetchAhead(Value *First, int64_t Bytes) {
+  for (int64_t Offset = Bytes; Offset < 2 * Bytes; Offset += CpuLineBytes)
+    B.CreateIntrinsic(B.getVoidTy(), Intrinsic::prefetch,
+                      {B.CreatePtrAdd(First, B.getInt64(Offset)), B.getInt32(0),
+                       B.getInt32(2), B.getInt32(1)});
+}
+
 Value *WideOperations::emitAccess(Instruction &I, Value *Mask) {
   Value *Address = getLoadStorePointerOperand(&I);
   switch (formOf(I, D)) {
   case AccessForm::Adjacent:
+    if (Shape.FetchesAhead && D.Tree.Loops.getLoopFor(I.getParent()) &&
+        !isLocal(getUnderlyingObject(Address, 0)))
+      fetchAhead(first(Address), Shape.Lanes * bytesOf(I));
+    [[fallthrough]];
   case AccessForm::Spaced:
     return emitSpan(I, first(Address), *D.strideOf(Address) / bytesOf(I), Mask);
   case AccessForm::LikelyAdjacent: {

@@ -32,7 +32,9 @@ private:
        llvm::function_ref<llvm::Value *(llvm::Use &)> Operand);
   llvm::Value *emitOnce(llvm::Instruction &I);
   llvm::Value *emitArithmetic(llvm::Instruction &I, llvm::Value *Mask);
+  llvm::Value *emitSeriesDivision(llvm::Instruction &I, llvm::Value *Mask);
   llvm::Value *emitForEachLane(llvm::Instruction &I, llvm::Value *Mask);
+  void fetchAhead(llvm::Value *First, int64_t Bytes);
   llvm::Value *emitAccess(llvm::Instruction &I, llvm::Value *Mask);
   llvm::Value *emitSpan(llvm::Instruction &I, llvm::Value *First, int64_t Apart,
                         llvm::Value *Mask);

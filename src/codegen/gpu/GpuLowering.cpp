@@ -1,7 +1,9 @@
 #include "codegen/gpu/GpuLowering.h"
 
+#include "codegen/gpu/GatherTallies.h"
 #include "codegen/gpu/GridLoops.h"
 #include "codegen/gpu/GuardEffects.h"
+#include "codegen/gpu/PipelineLoops.h"
 #include "codegen/gpu/PointIndices.h"
 #include "codegen/gpu/ShareAddresses.h"
 #include "codegen/kernel/Finish.h"
@@ -13,8 +15,26 @@ using namespace llvm;
 namespace gangway {
 
 void GpuLowering::emitLoops(IRBuilderBase &B, BandCall &Call, Team Outer) {
+  const bool Tallies = (Shape.TalliesScalars || !Shape.TallyInputs.empty()) &&
+                       (Call.Nest.Over & GangLevel) != 0;
+  if (Tallies)
+    markTallyBound(B, false);
+  shareIterations(B, Call, Outer);
+  if (Tallies)
+    markTallyBound(B, true);
+}
+
+void GpuLowering::finishKernel(Function &Kernel) {
+  resolveRowCount(Kernel);
+  gatherTallies(Kernel, Shape);
+}
+
+void GpuLowering::shareIterations(IRBuilderBase &B, BandCall &Call,
+                                  Team Outer) {
   const Band &Nest = Call.Nest;
   if (Shape.isFlat() && (Nest.Over & GangLevel) != 0) {
+    if (Shape.ForwardsStores || Shape.ReadAhead != 0)
+      pipelineInnerLoops(Call.body(), Shape);
     constexpr std::array Walks{emitPointLoops, emitMarchLoops, emitTileLoops,
                                emitRowLoops};
     Walks[size_t(Shape.Style)](B, Call, Shape);
@@ -48,12 +68,19 @@ void GpuLowering::prepare(Function &F, Team Who, bool IsRoutine) {
     convergeAtBands(F, Bands, Shape);
 }
 
+void GpuLowering::adjustRoom(StorageRoom &Room) const {
+  Room.Interleaves = Shape.InterleavesLocals;
+  if (!Shape.SharesLocals)
+    return;
+  if (const auto *Lanes = dyn_cast_or_null<ConstantInt>(Shape.Axes[0].Lanes))
+    Room.SharingLanes = Lanes->getZExtValue();
+}
+
 Team GpuLowering::teamOf(const Band &Nest, Team Outer) const {
   return Shape.isFlat() ? Team::Lane : Lowering::teamOf(Nest, Outer);
 }
 
-// The driver reserves a stack for every lane that the GPU can hold.
-uint64_t GpuLowering::stackBytes() const { return 2048; }
+uint64_t GpuLowering::stackBytes() const { return LaneStackBytes; }
 
 void GpuLowering::polish(Function &F, ArrayRef<Value *> Block, unsigned Axes,
                          bool IsFlat) {
@@ -74,7 +101,6 @@ void GpuLowering::polish(Function &F, ArrayRef<Value *> Block, unsigned Axes,
       replaceAndErase(Call,
                       ConstantInt::get(Call->getType(), IsCount ? Size : 0));
   }
-  resolveRowCount(F);
   narrowPointIndices(F);
   widenSubscripts(F);
   cleanUp(F);

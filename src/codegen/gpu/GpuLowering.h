@@ -21,6 +21,9 @@ public:
 
 private:
   void emitLoops(llvm::IRBuilderBase &B, BandCall &Call, Team Outer) override;
+  void shareIterations(llvm::IRBuilderBase &B, BandCall &Call, Team Outer);
+  void finishKernel(llvm::Function &Kernel) override;
+  void adjustRoom(StorageRoom &Room) const override;
   void prepare(llvm::Function &F, Team Who, bool IsRoutine) override;
   [[nodiscard]] Team teamOf(const Band &Nest, Team Outer) const override;
   [[nodiscard]] uint64_t stackBytes() const override;

@@ -1,5 +1,8 @@
 #include "codegen/gpu/GridLoops.h"
 
+#include "codegen/gpu/PointIndices.h"
+#include "codegen/overlap/Mirror.h"
+#include "plan/Knob.h"
 #include "region/IRUtils.h"
 
 using namespace llvm;
@@ -20,6 +23,8 @@ GridLoops::Share GridLoops::laneShare(unsigned Index) {
   Value *Lane = laneIndex(B, Index);
   if (Index > 0)
     return {Span, B.CreateNUWMul(Lane, Each)};
+  if (S.Axes[0].Each > 1)
+    return {Span, B.CreateNSWSub(B.CreateNUWMul(Lane, Each), number(S.Shift))};
   if (S.Shift == 0)
     return {Span, Lane};
   // Alignment is not worth a warp more in each row.
@@ -32,6 +37,33 @@ GridLoops::Share GridLoops::laneShare(unsigned Index) {
 
 void GridLoops::forEachTile(function_ref<Share(unsigned)> ShareOf,
                             function_ref<void()> Visit) {
+  const bool Mirrors = mayMirror(Call.Nest, S);
+  if (Mirrors || knob("GW_UNIFORM", S.Style == Walk::March)) {
+    SmallVector<Value *, 3> Tiles(S.Axes.size());
+    const std::function<void(unsigned)> Along = [&](unsigned Index) {
+      Value *Span = ShareOf(Index).Span;
+      Value *End =
+          B.CreateNSWAdd(Counts[Index], number(Index == 0 ? S.Shift : 0));
+      emitFor(
+          B, B.CreateNSWMul(gangIndex(B, Index), Span), End,
+          B.CreateNSWMul(gangCount(B, Index), Span),
+          [&](Value *K) {
+            Tiles[Index] = Mirrors && Index + 1 == Tiles.size()
+                               ? emitMirrored(B, K, Span, End)
+                               : K;
+            if (Index > 0)
+              return Along(Index - 1);
+            Value *Inside = B.getTrue();
+            for (const auto [N, Tile] : enumerate(Tiles)) {
+              At[N] = B.CreateNSWAdd(emitPinnedCounter(B, Tile), ShareOf(N).Start);
+              Inside = B.CreateAnd(B.CreateICmpSLT(At[N], Counts[N]), Inside);
+            }
+            emitIf(B, Inside, Visit);
+          },
+          noUnrollHint(B.getContext()));
+    };
+    return Along(S.Axes.size() - 1);
+  }
   const std::function<void(unsigned)> Along = [&](unsigned Index) {
     const auto [Span, Start] = ShareOf(Index);
     emitFor(

@@ -1,8 +1,9 @@
 /// `Walk::March`: a lane keeps a window of each of a stencil's columns in
 /// registers, and at each step loads only what enters it.
 #include "codegen/gpu/GridLoops.h"
+#include "codegen/gpu/PipelineLoops.h"
 #include "codegen/gpu/PointIndices.h"
-#include "plan/Streams.h"
+#include "codegen/gpu/Windows.h"
 #include "prepare/Cleanup.h"
 #include "prepare/InlineCallees.h"
 #include "region/IRUtils.h"
@@ -27,41 +28,35 @@ class MarchLoops : GridLoops {
 public:
   MarchLoops(IRBuilderBase &B, BandCall &Call, const Schedule &S)
       : GridLoops(B, Call, S), Body(Call.body()), F(None, Body, false),
-        Rows(S.Axes[1].Each) {
+        Columns(S.Axes[0].Each), Rows(S.Axes[1].Each) {
     const std::array<Value *, 3> Counters = countersOf(Body, S);
     const auto IsFixed = [&](Value *V) {
       return isa<Argument>(V) && !is_contained(Counters, V) &&
              V != Body.getArg(Call.Nest.Depth);
     };
     const auto IsEarly = [](Instruction *I) {
-      return I->hasMetadata(EarlyMetadata);
+      return I->hasMetadata(note::Early);
     };
     const SmallVector<const Access *> All(make_pointer_range(F.Memory.all()));
     for (Stream &One : findStreams(F, All, {Counters, IsFixed, IsEarly}))
-      Walked.push_back({std::move(One), {}, nullptr, {}});
+      Walked.emplace_back(B, std::move(One), Cell{Columns, Rows, S.Unroll});
     liftTaps();
   }
 
   void emit() {
-    forEachTile(
-        [&](unsigned Index) { return laneShare(Index); },
-        [&] { emitIf(B, B.CreateIsNotNeg(At[0]), [&] { emitTile(); }); });
+    forEachTile([&](unsigned Index) { return laneShare(Index); },
+                [&] {
+                  emitIf(B, B.CreateICmpSGT(At[0], number(-int64_t(Columns))),
+                         [&] { emitTile(); });
+                });
   }
 
 private:
-  struct Walker : Stream {
-    std::array<Value *, 3> Steps;
-    /// A local: the bytes from `Base` to the origin, at this step.
-    Value *Offset;
-    /// A local for each value of the windows.
-    std::map<Cell, Value *> Held;
-  };
-
   /// Copies the body, with a parameter for the value of each early tap and for
   /// the address of each other.
   void liftTaps() {
     SmallVector<Type *> Types(Body.getFunctionType()->params());
-    for (const Walker &W : Walked)
+    for (const Windows &W : Walked)
       for (const Tap &One : W.Taps)
         Types.push_back(One.IsEarly ? W.Element : B.getPtrTy());
     Lifted = createWorkingCopy(
@@ -74,7 +69,7 @@ private:
     SmallVector<ReturnInst *> Returns;
     CloneFunctionInto(Lifted, &Body, Map,
                       CloneFunctionChangeType::LocalChangesOnly, Returns);
-    for (const Walker &W : Walked)
+    for (const Windows &W : Walked)
       for (const Tap &One : W.Taps) {
         auto *Copy = cast<Instruction>(Map[One.At]);
         if (One.IsEarly)
@@ -106,105 +101,70 @@ private:
     return Sum;
   }
 
-  Value *addressOf(const Walker &W, Value *Origin, const Cell &Place) {
-    const auto Steps = [&](unsigned Part) {
-      return B.CreateMul(W.Steps[Part], number(Place[Part]));
-    };
-    return B.CreatePtrAdd(
-        B.CreatePtrAdd(Origin, B.CreateAdd(Steps(2), Steps(1))), Steps(0));
-  }
-
-  /// Loads the steps of each window that `Range` gives.
-  void fill(Walker &W, Value *Origin,
-            function_ref<std::pair<int64_t, int64_t>(int64_t, int64_t)> Range) {
-    Align Aligned = Body.getDataLayout().getABITypeAlign(W.Element);
-    for (const Tap &One : W.Taps)
-      Aligned = std::min(Aligned, getLoadStoreAlignment(One.At));
-    for (const auto &[Across, Window] : W.windows(Rows)) {
-      const auto [Begin, End] = Range(Window.first, Window.second);
-      for (const int64_t Step : seq(Begin, End)) {
-        const Cell Place{Across.first, Across.second, Step};
-        Value *&Local = W.Held[Place];
-        if (!Local)
-          Local =
-              createEntryAlloca(*B.GetInsertBlock()->getParent(), W.Element);
-        B.CreateStore(B.CreateAlignedLoad(W.Element,
-                                          addressOf(W, Origin, Place), Aligned),
-                      Local);
-      }
-    }
-  }
-
-  /// Left alone, LLVM would give each address a register of its own.
-  Value *originOf(const Walker &W) {
-    return B.CreatePtrAdd(
-        evaluate(W.Base),
-        emitPinnedCounter(B, B.CreateLoad(B.getInt64Ty(), W.Offset)));
-  }
-
-  void prefetch(const Walker &W, Value *Origin) {
-    const Stream::Windows Own = W.windows(1);
-    const auto Longest = std::ranges::max_element(Own, {}, [](const auto &One) {
-      return One.second.second - One.second.first;
-    });
-    if (Longest == Own.end())
-      return;
-    for (const unsigned Step : seq(S.Unroll))
-      for (const unsigned Row : seq(Rows))
-        B.CreateIntrinsic(
-            Intrinsic::prefetch, B.getPtrTy(),
-            {addressOf(W, Origin,
-                       {Longest->first.first, Longest->first.second + Row,
-                        Longest->second.second + S.Ahead + Step}),
-             B.getInt32(0), B.getInt32(2), B.getInt32(1)});
-  }
-
-  void selectPoint(Value *Row, Value *Step) {
+  void selectPoint(Value *Column, Value *Row, Value *Step) {
     SmallVector<Value *, 3> Places = At;
+    Places[0] = Column;
     Places[1] = Row;
     Places[S.PointAxis] = Step;
     select(Places);
   }
 
-  void runPoint(ArrayRef<Value *> Origins, Value *First, unsigned Row,
-                unsigned Step) {
-    selectPoint(B.CreateNSWAdd(At[1], number(Row)),
-                B.CreateNSWAdd(First, number(Step)));
+  void runPoint(Value *First, const Cell &Point, bool IsWhole) {
+    selectPoint(B.CreateNSWAdd(At[0], number(Point[0])),
+                B.CreateNSWAdd(At[1], number(Point[1])),
+                B.CreateNSWAdd(First, number(Point[2])));
     SmallVector<Value *> With(Call.arguments());
     With[Call.Nest.Depth] = B.CreateLoad(Body.getReturnType(), Call.carried());
-    for (auto [W, Origin] : zip(Walked, Origins))
-      for (const Tap &One : W.Taps) {
-        const Cell Place{One.Place[0], One.Place[1] + Row, One.Place[2] + Step};
-        With.push_back(One.IsEarly ? B.CreateLoad(W.Element, W.Held[Place])
-                                   : addressOf(W, Origin, Place));
-      }
+    for (Windows &W : Walked)
+      for (const Tap &One : W.Taps)
+        With.push_back(One.IsEarly ? W.valueOf(One, Point)
+                                   : W.addressOf(One, Point, IsWhole));
     B.CreateStore(Call.runPiece(B, *Lifted, With), Call.carried());
   }
 
+  /// With no test between them, a row's stores can merge.
+  void runPoints(Value *First, bool IsWhole) {
+    for (const int64_t Step : seq(S.Unroll))
+      for (const int64_t Row : seq(Rows))
+        for (const int64_t Column : seq(Columns))
+          emitIf(B, IsWhole ? B.getTrue() : hasAny(1U << Column),
+                 [&] { runPoint(First, {Column, Row, Step}, IsWhole); });
+  }
+
+  /// Whether the nest has one of these columns of the lane.
+  Value *hasAny(unsigned Wanted) {
+    return Wanted == maskTrailingOnes<unsigned>(Columns)
+               ? B.getTrue()
+               : B.CreateIsNotNull(B.CreateAnd(Existing, Wanted));
+  }
+
+  Value *hasAll() {
+    return Columns == 1
+               ? B.getTrue()
+               : B.CreateICmpEQ(
+                     Existing, B.getInt32(maskTrailingOnes<unsigned>(Columns)));
+  }
+
   void emitSteps(Value *First) {
-    SmallVector<Value *> Origins;
-    for (Walker &W : Walked) {
-      Origins.push_back(originOf(W));
-      fill(W, Origins.back(), [&](int64_t, int64_t Last) {
-        return std::pair(Last, Last + S.Unroll);
-      });
-    }
+    const auto HasAny = [&](unsigned Wanted) { return hasAny(Wanted); };
+    for (Windows &W : Walked)
+      W.loadNext(HasAny);
     if (S.Ahead != 0)
-      for (auto [W, Origin] : zip(Walked, Origins))
-        prefetch(W, Origin);
-    for (const unsigned Step : seq(S.Unroll))
-      for (const unsigned Row : seq(Rows))
-        runPoint(Origins, First, Row, Step);
-    for (Walker &W : Walked) {
-      for (const auto &[Place, Local] : W.Held)
-        if (const auto Later =
-                W.Held.find({Place[0], Place[1], Place[2] + S.Unroll});
-            Later != W.Held.end())
-          B.CreateStore(B.CreateLoad(W.Element, Later->second), Local);
-      B.CreateStore(B.CreateAdd(B.CreateLoad(B.getInt64Ty(), W.Offset),
-                                B.CreateMul(W.Steps[2], number(S.Unroll))),
-                    W.Offset);
-    }
+      for (Windows &W : Walked)
+        for (Value *Address : W.addressesAhead(S.Ahead))
+          emitPrefetch(B, Address);
+    emitIfElse(
+        B, hasAll(),
+        [&] {
+          runPoints(First, true);
+          return nullptr;
+        },
+        [&] {
+          runPoints(First, false);
+          return nullptr;
+        });
+    for (Windows &W : Walked)
+      W.advance();
   }
 
   void march(Value *End) {
@@ -212,15 +172,11 @@ private:
     for (Value *Place : At)
       Pinned.push_back(emitPinnedCounter(B, Place));
     select(Pinned);
-    for (Walker &W : Walked) {
-      for (auto [Step, Stride] : zip(W.Steps, W.Strides))
-        Step = evaluate(Stride);
-      W.Offset =
-          createEntryAlloca(*B.GetInsertBlock()->getParent(), B.getInt64Ty());
-      B.CreateStore(evaluate(W.Origin), W.Offset);
-      fill(W, originOf(W),
-           [](int64_t First, int64_t Last) { return std::pair(First, Last); });
-    }
+    for (Windows &W : Walked)
+      W.start(evaluate(W.Base), evaluate(W.Origin),
+              {evaluate(W.Strides[0]), evaluate(W.Strides[1]),
+               evaluate(W.Strides[2])},
+              [&](unsigned Wanted) { return hasAny(Wanted); });
     // A narrow counter saves registers.
     Value *First = At[S.PointAxis];
     emitFor(
@@ -233,42 +189,64 @@ private:
         noUnrollHint(B.getContext()));
   }
 
+  /// Visits those of a lane's `Number` places along an axis that the nest has.
+  void forEachPlace(unsigned Index, unsigned Number,
+                    function_ref<void(Value *)> Visit) {
+    if (Number == 1)
+      Visit(At[Index]);
+    else
+      emitFor(
+          B, emitMax(B, At[Index], number(0)),
+          emitMin(B, B.CreateNSWAdd(At[Index], number(Number)), Counts[Index]),
+          number(1), Visit, noUnrollHint(B.getContext()));
+  }
+
   /// What does not fill a lane's rows or steps runs a point at a time.
   void emitTile() {
+    Existing = B.getInt32(0);
+    for (const unsigned Column : seq(Columns))
+      Existing = B.CreateOr(
+          B.CreateSelect(
+              B.CreateICmpULT(B.CreateAdd(At[0], number(Column)), Counts[0]),
+              B.getInt32(1U << Column), B.getInt32(0)),
+          Existing);
+    Value *Marches =
+        B.CreateICmpSLE(B.CreateNSWAdd(At[1], number(Rows)), Counts[1]);
+    if (!all_of(Walked, [](const Windows &W) { return W.suitsPartialLanes(); }))
+      Marches = B.CreateAnd(Marches, hasAll());
     Value *First = At[S.PointAxis];
     Value *End = emitMin(B, B.CreateNSWAdd(First, Points), Counts[S.PointAxis]);
-    Value *RowsEnd = B.CreateNSWAdd(At[1], number(Rows));
     Value *Rest = B.CreateSelect(
-        B.CreateICmpSLE(RowsEnd, Counts[1]),
+        Marches,
         B.CreateNSWSub(
             End, B.CreateURem(B.CreateNSWSub(End, First), number(S.Unroll))),
         First);
     emitIf(B, B.CreateICmpSLT(First, Rest), [&] { march(Rest); });
-    Metadata *Rolled = noUnrollHint(B.getContext());
-    const auto RunRow = [&](Value *Row) {
-      emitFor(
-          B, Rest, End, number(1),
-          [&](Value *Step) {
-            selectPoint(Row, Step);
-            for (Value *&Counter : Call.arguments().take_front(Call.Nest.Depth))
-              Counter = emitPinnedCounter(B, Counter);
-            Call.run(B);
-          },
-          Rolled);
-    };
-    if (Rows == 1)
-      RunRow(At[1]);
-    else
-      emitFor(B, At[1], emitMin(B, RowsEnd, Counts[1]), number(1), RunRow,
-              Rolled);
+    emitFor(
+        B, Rest, End, number(1),
+        [&](Value *Step) {
+          forEachPlace(1, Rows, [&](Value *Row) {
+            forEachPlace(0, Columns, [&](Value *Column) {
+              selectPoint(Column, Row, Step);
+              for (Value *&Counter :
+                   Call.arguments().take_front(Call.Nest.Depth))
+                Counter = emitPinnedCounter(B, Counter);
+              Call.run(B);
+            });
+          });
+        },
+        noUnrollHint(B.getContext()));
   }
 
   const Region None;
   Function &Body;
   Facts F;
+  unsigned Columns;
   unsigned Rows;
-  std::vector<Walker> Walked;
+  std::deque<Windows> Walked;
   Function *Lifted = nullptr;
+  /// A bit for each of the lane's columns that the nest has.
+  Value *Existing = nullptr;
 };
 
 } // namespace

@@ -149,25 +149,42 @@ private:
       else if (Index != Nest.Order.back())
         Call.Counts[Index] = borrow(Argument, Owner);
     B.CreateStore(Call.arguments()[Nest.Depth], Call.carried());
-    Value *Group =
-        B.CreateZExt(B.CreateShl(B.getInt32(1), GroupBits), B.getInt64Ty());
+    Value *Bits = B.CreateZExt(GroupBits, B.getInt64Ty());
+    Value *Group = B.CreateShl(B.getInt64(1), Bits);
     Value *Rank = B.CreateAnd(laneInWarp(B), B.CreateSub(Group, B.getInt64(1)));
-    SmallVector<Metadata *, 1> Hints;
-    if (Unroll > 1)
-      Hints.push_back(noUnrollHint(B.getContext()));
+    if (Unroll == 1) {
+      emitFor(B, Rank, Length, Group, [&](Value *K) {
+        Call.select(B, Nest.Order, K);
+        Call.run(B);
+      });
+      return;
+    }
+    // Narrow counters save registers, which leaves room for more warps.
+    Type *T = S.ShortRows ? B.getInt32Ty() : B.getInt64Ty();
+    const auto Narrow = [&](Value *V) { return B.CreateTrunc(V, T); };
+    Value *Step = B.CreateMul(Group, B.getInt64(Unroll));
+    Value *Trips = B.CreateLShr(B.CreateAdd(B.CreateSub(Length, Rank),
+                                            B.CreateSub(Step, B.getInt64(1))),
+                                B.CreateAdd(Bits, B.getInt64(Log2_32(Unroll))));
+    Value *Last = Narrow(B.CreateSub(Length, B.getInt64(1)));
     emitFor(
-        B, Rank, Length, B.CreateNUWMul(Group, B.getInt64(Unroll)),
-        [&](Value *First) {
+        B, ConstantInt::get(T, 0), Narrow(Trips), ConstantInt::get(T, 1),
+        [&](Value *Trip) {
+          Value *First =
+              B.CreateAdd(B.CreateMul(Trip, Narrow(Step)), Narrow(Rank));
           for (const unsigned N : seq(Unroll)) {
-            Value *K = B.CreateNSWAdd(First, B.CreateMul(Group, B.getInt64(N)));
-            Value *Exists = N == 0 ? B.getTrue() : B.CreateICmpSLT(K, Length);
+            Value *K = B.CreateAdd(
+                First, B.CreateMul(Narrow(Group), ConstantInt::get(T, N)));
+            Value *Exists = N == 0 ? B.getTrue() : B.CreateICmpULE(K, Last);
             Value *Before = B.CreateLoad(Nest.Carried.Type, Call.carried());
-            Call.select(B, Nest.Order, B.CreateSelect(Exists, K, First));
+            Call.select(
+                B, Nest.Order,
+                B.CreateZExt(B.CreateSelect(Exists, K, Last), B.getInt64Ty()));
             B.CreateStore(B.CreateSelect(Exists, Call.run(B), Before),
                           Call.carried());
           }
         },
-        Hints);
+        noUnrollHint(B.getContext()));
   }
 
   /// Gives each lane the total of its group.

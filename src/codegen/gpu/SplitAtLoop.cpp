@@ -40,6 +40,7 @@ public:
     hoistInvariants();
     promoteTotals();
     Split.Count = cast<ICmpInst>(Test->getCondition())->getOperand(1);
+    findReducers();
     findReads();
     // Apart from the pieces, so that each takes the stand-ins as parameters.
     StandIns = Preheader->splitBasicBlock(Preheader->getTerminator());
@@ -93,6 +94,17 @@ private:
         Access->setOperand(isa<StoreInst>(Access) ? 1 : 0, Total);
     }
     PromoteMemToReg(Totals, Dominators);
+  }
+
+  void findReducers() {
+    for (PHINode &Phi : L.getHeader()->phis()) {
+      if (&Phi == Counter)
+        continue;
+      const CarriedScalar Scalar = classifyScalar(Phi, L, false);
+      if (Scalar.Role != ScalarRole::Reduction)
+        return;
+      Split.Reducers.push_back(Scalar.How);
+    }
   }
 
   void findReads() {

@@ -4,6 +4,7 @@
 #define GANGWAY_CODEGEN_GPU_SPLITATLOOP_H
 
 #include "codegen/bands/Outline.h"
+#include "region/Reducer.h"
 
 namespace gangway {
 
@@ -20,6 +21,8 @@ struct SplitBody {
   llvm::Value *Count = nullptr;
   /// What one step hands to the next.
   llvm::SmallVector<llvm::Value *> State;
+  /// How each of those is reduced, up to the first that is no reduction.
+  llvm::SmallVector<Reducer> Reducers;
   /// What the later pieces need of `Before`, and cannot compute again.
   llvm::SmallVector<llvm::Value *> Kept;
 

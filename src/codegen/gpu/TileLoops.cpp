@@ -66,7 +66,7 @@ private:
     return cast<ConstantInt>(S.Axes[Index].Lanes)->getZExtValue();
   }
   [[nodiscard]] unsigned spanOf(unsigned Index) const {
-    return lanesOf(Index) * S.Axes[Index].Each;
+    return lanesOf(Index) * S.Axes[Index].Each / S.Slices;
   }
   [[nodiscard]] unsigned lanes() const {
     return lanesOf(0) * (S.TileAxes == 2 ? lanesOf(1) : 1);
@@ -115,6 +115,8 @@ private:
 
   Value *rank() { return rankIn(B, Team::Block); }
 
+  Value *slice() { return B.CreateUDiv(rank(), number(lanes() / S.Slices)); }
+
   Value *warpStart(unsigned Index) {
     Value *Warp = B.CreateUDiv(rank(), number(WarpLanes));
     Value *InRow = number(lanesOf(0) / WarpShape[0]);
@@ -126,7 +128,8 @@ private:
   /// Where in the tile this lane's point `N` along an axis lies.
   Value *placeOf(unsigned Index, unsigned N) {
     if (S.TileAxes == 1)
-      return B.CreateNUWAdd(rank(), number(int64_t(N) * lanes()));
+      return B.CreateNUWAdd(B.CreateURem(rank(), number(lanes() / S.Slices)),
+                            number(int64_t(N) * lanes() / S.Slices));
     const int64_t Run = Adjacent[Index];
     Value *Lane = B.CreateURem(
         B.CreateUDiv(rank(), number(Index == 0 ? 1 : WarpShape[0])),
@@ -254,10 +257,17 @@ private:
     emitBarrier(B, Team::Block);
   }
 
+  /// Runs this lane's slice of the `Number` steps that are staged, or all of it
+  /// if `Number` is null.
   void runSteps(Value *First, Value *Number, Metadata *Hint) {
+    Value *Each = number(S.TileDepth / S.Slices);
+    Value *Skipped = S.Slices > 1 ? B.CreateNUWMul(slice(), Each) : number(0);
     emitFor(
-        B, number(0), Number, number(1),
+        B, number(0),
+        Number ? emitMin(B, B.CreateNSWSub(Number, Skipped), Each) : Each,
+        number(1),
         [&](Value *N) {
+          N = B.CreateNUWAdd(Skipped, N);
           for (const Point &P : Own) {
             selectPoint(P);
             keep(P, run(Split.Step, P, B.CreateNSWAdd(First, N),
@@ -265,6 +275,38 @@ private:
           }
         },
         Hint);
+  }
+
+  /// The first slice alone starts from what came before the loop.
+  void startSlices(const Point &P) {
+    for (const auto [V, How] : zip_equal(Split.State, Split.Reducers)) {
+      Value *Local = P.Locals.lookup(V);
+      B.CreateStore(B.CreateSelect(B.CreateIsNull(slice()),
+                                   B.CreateLoad(V->getType(), Local),
+                                   How.identity(V->getType())),
+                    Local);
+    }
+  }
+
+  /// Leaves the totals in the first slice.
+  void joinSlices(const Point &P) {
+    for (const auto [V, How] : zip_equal(Split.State, Split.Reducers)) {
+      Type *T = V->getType();
+      Value *Local = P.Locals.lookup(V);
+      Value *Part = B.CreateInBoundsGEP(
+          T, createShared(*Kernel.getParent(), T, lanes()), rank());
+      B.CreateStore(B.CreateLoad(T, Local), Part);
+      emitBarrier(B, Team::Block);
+      emitIf(B, B.CreateIsNull(slice()), [&] {
+        Value *Total = B.CreateLoad(T, Local);
+        for (const uint64_t N : seq(1U, S.Slices))
+          Total = How.combine(
+              B, Total,
+              B.CreateLoad(T, B.CreateConstInBoundsGEP1_64(
+                                  T, Part, N * lanes() / S.Slices)));
+        B.CreateStore(Total, Local);
+      });
+    }
   }
 
   void multiply(Value *Row) {
@@ -302,7 +344,7 @@ private:
     }
     LLVMContext &Context = B.getContext();
     runSteps(
-        First, number(S.TileDepth),
+        First, nullptr,
         MDNode::get(Context, {MDString::get(Context, "llvm.loop.unroll.count"),
                               ConstantAsMetadata::get(B.getInt32(Unroll))}));
   }
@@ -313,6 +355,8 @@ private:
       keep(P, Constant::getNullValue(Split.Before.F->getReturnType()));
       emitIf(B, selectPoint(P),
              [&] { keep(P, run(Split.Before, P, nullptr, nullptr)); });
+      if (S.Slices > 1)
+        startSlices(P);
     }
     Steps = evaluate(Split.Count, nullptr);
     Value *Whole = B.CreateAnd(Steps, -int64_t(S.TileDepth));
@@ -327,11 +371,15 @@ private:
         },
         Rolled);
     runSteps(Whole, B.CreateNSWSub(Steps, Whole), Rolled);
+    for (const Point &P : Own)
+      if (S.Slices > 1)
+        joinSlices(P);
     emitBarrier(B, Team::Block);
 
     const Accumulators &Carried = Call.Nest.Carried;
+    Value *Finishes = S.Slices > 1 ? B.CreateIsNull(slice()) : B.getTrue();
     for (const Point &P : Own)
-      emitIf(B, selectPoint(P), [&] {
+      emitIf(B, B.CreateAnd(selectPoint(P), Finishes), [&] {
         Value *Part = run(Split.After, P, Steps, nullptr);
         B.CreateStore(Carried.combine(
                           B, B.CreateLoad(Carried.Type, Call.carried()), Part),

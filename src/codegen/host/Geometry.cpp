@@ -110,24 +110,36 @@ private:
         Points);
   }
 
+  Value *wished(unsigned Which, Value *Fitted) {
+    Value *Wish = S.Wishes[Which];
+    return Wish ? B.CreateSelect(B.CreateIsNull(Wish), Fitted, Wish) : Fitted;
+  }
+
   void fitFlat(CallBase &Nest) {
     constexpr uint64_t MostAlongZ = 64;
     Value *Total = iterations(Nest, Bands.of(&Nest)->Order);
     G.ManyGangs = true;
     G.CpuGangs = Total ? emitMax(B, Total, One) : B.getInt64(0);
     G.Points = S.FitPoints && Total ? fitPoints(Total) : B.getInt64(S.Points);
-    G.MaxLanes = S.Axes[0].Lanes ? abi::MaxLanes : DefaultBlockLanes;
+    G.Points = wished(2, G.Points);
+    G.MaxLanes = S.Axes[0].Lanes ? abi::MaxLanes : S.MostLanes;
     Value *Room = B.getInt64(G.MaxLanes);
     for (const auto [Index, Along] : enumerate(S.Axes)) {
       Value *Length = iterations(Nest, Along.Loops);
+      if (Length && Index == 0 && S.Style == Walk::March && Along.Each > 1)
+        Length = B.CreateAdd(Length, B.getInt64(S.Shift));
       Value *Lanes = Along.Lanes;
+      Value *Width =
+          Length ? emitCeilDiv(B, Length, B.getInt64(Along.Each)) : nullptr;
       if (!Lanes)
-        Lanes = Index == 0 ? fitWidth(Length) : Room;
+        Lanes = Index == 0 ? wished(0, fitWidth(Width)) : wished(1, Room);
       if (Index == 2)
         Room = emitMin(B, Room, B.getInt64(MostAlongZ));
       G.Block[Index] = Lanes = clamp(Lanes, Room);
       Room = B.CreateUDiv(Room, Lanes);
       Lanes = B.CreateMul(Lanes, B.getInt64(Along.Each));
+      if (Index == 0 && S.Slices > 1)
+        Lanes = B.CreateUDiv(Lanes, B.getInt64(S.Slices));
       if (S.Style == Walk::Rows)
         Lanes = B.CreateUDiv(Lanes, B.getInt64(WarpLanes));
       if (Index == S.PointAxis)

@@ -1,12 +1,15 @@
 #include "codegen/host/Launch.h"
 
-#include "codegen/cpu/CpuLowering.h"
+#include "abi/Overlap.h"
+#include "codegen/cpu/CpuKernel.h"
 #include "codegen/gpu/GpuLowering.h"
+#include "codegen/host/ChooseLaunch.h"
 #include "codegen/host/Geometry.h"
 #include "codegen/kernel/Finish.h"
 #include "codegen/nvptx/DeviceImage.h"
 #include "prepare/InlineCallees.h"
 #include "region/IRUtils.h"
+#include "region/Options.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -86,6 +89,7 @@ public:
       : Call(Call), Request(Request), Constants(Constants), S(S), Cpu(Cpu),
         Code(*Request.Code.F), B(&Call), Record(B, sizeof(abi::Launch)),
         G(emitGeometry(B, Call, S, Request.Bands)),
+        Description(Request.R, Request.Overlap, Code, Request.Bands, S, G),
         Name(nameKernel(*Code.getParent(), Request, Constants.moduleId())) {
     Value *Unset = Constant::getNullValue(B.getPtrTy());
     Arguments = {Unset, Unset, G.Points};
@@ -97,7 +101,7 @@ public:
     if (!Cpu.Entry)
       compileForCpu();
     Record.set(B, offsetof(abi::Launch, CpuScratchPerGang), Cpu.ScratchPerGang);
-    uint32_t Flags = hasBarriers(Gpu) ? abi::HasBarriers : 0;
+    uint32_t Flags = HasBarriers ? abi::HasBarriers : 0;
     Flags |= Request.WritesUnknown ? abi::WritesUnknown : 0;
     Flags |= S.Irregular ? abi::Irregular : 0;
     Flags |= onlyGivesOutputs() ? abi::OnlyGivesOutputs : 0;
@@ -105,12 +109,10 @@ public:
     const DataLayout &Layout = Gpu.getDataLayout();
     const StructLayout &Places = *Layout.getStructLayout(argumentsOf(Gpu));
     const HostRecord Packed(B, Places.getSizeInBytes());
-    uint64_t End = 0;
-    for (const auto [Index, Argument] : enumerate(Arguments)) {
+    for (const auto [Index, Argument] : enumerate(Arguments))
       Packed.set(B, Places.getElementOffset(Index), Argument);
-      End = Places.getElementOffset(Index) +
-            Layout.getTypeAllocSize(Argument->getType());
-    }
+    const uint64_t End =
+        Places.getElementOffset(Arguments.size()) + sizeof(abi::Steering);
     describeGeometry();
     const uint64_t OutputBytes = Layout.getTypeAllocSize(Call.getType());
     const HostRecord Outputs(B, OutputBytes);
@@ -120,24 +122,22 @@ public:
     Record.set(B, offsetof(abi::Launch, Flops), Request.Notes.Work.Flops);
 
     const Region &R = Request.R;
-    emitCall(B, "__gw_launch", B.getVoidTy(),
+    emitCall(B, "__gw_launch_described", B.getVoidTy(),
              {Request.Handle,
               Constants.kernel({Name, Cpu.Entry, createEntry(Gpu),
                                 uint32_t(End), Flags, Request.Notes.Json},
                                Request.Code.Where, R.Function,
                                constructOf(R.Construct.D->Kind)),
-              Record.at(B, 0), Packed.at(B, 0)});
+              Record.at(B, 0), Packed.at(B, 0), Description.emit(B)});
+    if (&S == &Request.Shape)
+      Description.report(Request.Code.Where.Line);
     replaceAndErase(&Call, B.CreateLoad(Call.getType(), Outputs.at(B, 0)));
     return &Gpu;
   }
 
 private:
   [[nodiscard]] bool onlyGivesOutputs() const {
-    const auto *Outputs = dyn_cast<StructType>(Call.getType());
-    if (!Outputs || Outputs->isEmptyTy() ||
-        !Outputs->containsHomogeneousTypes() ||
-        !is_contained({32U, 64U},
-                      Outputs->getElementType(0)->getScalarSizeInBits()))
+    if (!hasWholeWords(Call.getType()))
       return false;
     return none_of(instructions(Code), [&](const Instruction &I) {
       const Band *Nest = Request.Bands.of(&I);
@@ -155,11 +155,13 @@ private:
   Function &compileForGpu() {
     const bool OneLane = G.MaxLanes == 1;
     GpuLowering Lower(Request.Bands, OneLane ? Team::Lane : Team::Block, S);
-    Function &Kernel = *Lower.lowerKernel(Code, G.ManyGangs, S.MaxWorkers);
+    Function &Lowered = *Lower.lowerKernel(Code, G.ManyGangs, S.MaxWorkers);
     Record.set(B, offsetof(abi::Launch, GpuScratchPerGang),
                Lower.scratch().emitOnHost(B, Arguments, G.Block));
-    GpuLowering::polish(Kernel, G.Block, std::max<size_t>(1, S.Axes.size()),
+    GpuLowering::polish(Lowered, G.Block, std::max<size_t>(1, S.Axes.size()),
                         S.isFlat());
+    HasBarriers = hasBarriers(Lowered);
+    Function &Kernel = Description.steer(Lowered);
     // LLVM moves accesses through a `noalias` pointer across barriers, so no
     // lane may read through one what another wrote.
     markUnaliased(Kernel, [&](unsigned Index) {
@@ -188,15 +190,16 @@ private:
   }
 
   void compileForCpu() {
-    CpuLowering Lower(Request.Bands);
-    Function &Kernel = *Lower.lowerKernel(Code, G.ManyGangs, 1);
     IRBuilder<> Host(Cpu.Before->getTerminator());
-    Cpu.ScratchPerGang = Lower.scratch().emitOnHost(Host, Arguments, {});
-    CpuLowering::polish(Kernel);
-    markUnaliased(Kernel, [](unsigned) { return true; });
-    Kernel.setName(Name + ".cpu");
-    adoptSourceLines(Kernel, Request.Code.Where);
-    Cpu.Entry = createEntry(Kernel);
+    const CpuKernel Made = compileCpuKernel(
+        {Request.R, Request.Code, Request.Bands, Name, G.ManyGangs,
+         Request.Optimistic, Request.Out,
+         [&](Function &Kernel) {
+           markUnaliased(Kernel, [](unsigned) { return true; });
+         }},
+        Host, Arguments);
+    Cpu.ScratchPerGang = Made.ScratchPerGang;
+    Cpu.Entry = createEntry(*Made.F);
   }
 
   void describeGeometry() {
@@ -221,7 +224,9 @@ private:
   IRBuilder<> B;
   HostRecord Record;
   Geometry G;
+  LaunchDescription Description;
   std::string Name;
+  bool HasBarriers = false;
   SmallVector<Value *> Arguments;
 };
 
@@ -229,13 +234,19 @@ private:
 
 SmallVector<Function *> emitLaunch(CallBase &Call, const LaunchRequest &Request,
                                    Descriptors &Constants) {
+  if (Request.R.allows("late-results") && Request.R.allows("drop-waits") &&
+      !Request.R.Opts->Sanitize)
+    sendOutputs(Call, Request.Handle);
   CpuCode Cpu{Call.getParent()};
   Cpu.Before->splitBasicBlock(&Call);
   IRBuilder<> B(&Call);
-  SmallVector<std::pair<const Schedule *, CallBase *>> Chosen;
-  const auto CallFor = [&](const Schedule &S) {
-    return Chosen.emplace_back(&S, cast<CallBase>(B.Insert(Call.clone())))
-        .second;
+  std::vector<std::pair<Schedule, CallBase *>> Chosen;
+  const auto CallFor = [&](const Schedule &Planned) {
+    return emitChosenLaunch(
+        B, Request, Planned, Constants, [&](const Schedule &S) {
+          return Chosen.emplace_back(S, cast<CallBase>(B.Insert(Call.clone())))
+              .second;
+        });
   };
   const std::function<Value *(ArrayRef<Schedule>)> Choose =
       [&](ArrayRef<Schedule> Left) -> Value * {
@@ -249,7 +260,7 @@ SmallVector<Function *> emitLaunch(CallBase &Call, const LaunchRequest &Request,
   SmallVector<Function *> Kernels;
   // The main schedule comes last, and takes the plain name.
   for (const auto &[S, Own] : reverse(Chosen))
-    Kernels.push_back(Launcher(*Own, Request, *S, Cpu, Constants).run());
+    Kernels.push_back(Launcher(*Own, Request, S, Cpu, Constants).run());
   return Kernels;
 }
 

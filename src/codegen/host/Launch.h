@@ -3,7 +3,9 @@
 
 #include "codegen/bands/SplitKernels.h"
 #include "codegen/host/Descriptors.h"
+#include "codegen/overlap/DescribeLaunch.h"
 #include "plan/KernelNotes.h"
+#include "region/Report.h"
 
 namespace gangway {
 
@@ -20,6 +22,9 @@ struct LaunchRequest {
   bool WritesUnknown;
   llvm::Value *Handle;
   const KernelNotes &Notes;
+  LaunchFacts Overlap;
+  bool Optimistic;
+  Report &Out;
 };
 
 /// Compiles a kernel for the GPU and for the CPU, and replaces the host's call

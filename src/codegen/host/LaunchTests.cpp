@@ -46,9 +46,10 @@ Value *emitAssumptionTest(IRBuilderBase &B, Facts &F,
   for (const Polynomial &Test : Assumed.NonNegative)
     Holds = B.CreateAnd(Holds, B.CreateIsNotNeg(F.Model.emitOnHost(B, Test)));
   for (const auto &[Routine, Forbidden] : Assumed.Routines) {
-    Value *Summary = B.CreateLoad(B.getInt64Ty(),
-                                  Routine->getParent()->getOrInsertGlobal(
-                                      summaryNameOf(*Routine), B.getInt64Ty()));
+    GlobalVariable *Exported = Routine->getParent()->getOrInsertGlobal(
+        summaryNameOf(*Routine), B.getInt64Ty());
+    Exported->setLinkage(GlobalValue::ExternalLinkage);
+    Value *Summary = B.CreateLoad(B.getInt64Ty(), Exported);
     Holds = B.CreateAnd(Holds, B.CreateIsNull(B.CreateAnd(Summary, Forbidden)));
   }
   return Holds;
@@ -75,6 +76,34 @@ Value *emitOverlapTest(IRBuilderBase &B, const Region &R,
         Holds = B.CreateAnd(Holds, B.CreateOr(B.CreateICmpULE(X.End, Y.Begin),
                                               B.CreateICmpULE(Y.End, X.Begin)));
   return Holds;
+}
+
+void emitVersionTests(IRBuilderBase &B, const Region &R,
+                      ArrayRef<BoundInput> Bound, Schedule &Shape) {
+  const auto Address = [&](Value *P) {
+    return B.CreatePtrToInt(P, B.getInt64Ty());
+  };
+  for (Schedule &Version : Shape.Versions) {
+    const auto Require = [&](const BoundInput &Array, auto Test) {
+      Version.When =
+          Array.End ? B.CreateAnd(Version.When, Test(Array)) : B.getFalse();
+    };
+    for (const unsigned Number : Version.TallyInputs)
+      Require(Bound[Number], [&](const BoundInput &Array) {
+        return B.CreateICmpULE(
+            B.CreateSub(Array.End, Array.Begin),
+            B.getInt64(tallyBytes(Version.TallyInputs.size())));
+      });
+    // No wide load then reaches past either end of the mapping.
+    for (const unsigned Number : Version.AlignedInputs)
+      Require(Bound[Number], [&](const BoundInput &Array) {
+        Value *Host = Address(R.Inputs[Number].Host);
+        return B.CreateIsNull(B.CreateAnd(
+            B.CreateOr({Address(Array.Passed), B.CreateSub(Array.Begin, Host),
+                        B.CreateSub(Array.End, Host)}),
+            WidestLoad - 1));
+      });
+  }
 }
 
 } // namespace gangway

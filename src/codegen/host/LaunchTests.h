@@ -3,6 +3,7 @@
 #define GANGWAY_CODEGEN_HOST_LAUNCHTESTS_H
 
 #include "codegen/host/ImplicitData.h"
+#include "plan/Schedule.h"
 #include "prepare/HoistLoads.h"
 
 namespace gangway {
@@ -17,6 +18,10 @@ llvm::Value *emitOverlapTest(llvm::IRBuilderBase &B, const Region &R,
                              llvm::ArrayRef<Extent> Extents,
                              llvm::ArrayRef<BoundInput> Bound,
                              llvm::ArrayRef<HoistedRead> Reads);
+
+/// Adds to each version's `When` what it needs of the arrays' mappings.
+void emitVersionTests(llvm::IRBuilderBase &B, const Region &R,
+                      llvm::ArrayRef<BoundInput> Bound, Schedule &Shape);
 
 } // namespace gangway
 

@@ -193,7 +193,9 @@ void Lowering::finishGangReductions() {
 }
 
 void Lowering::finish(Function &F, unsigned MaxWorkers) {
-  placeStorage(F, {Callers, Lent ? &*Lent : nullptr, MaxWorkers, stackBytes()});
+  StorageRoom Room{Callers, Lent ? &*Lent : nullptr, MaxWorkers, stackBytes()};
+  adjustRoom(Room);
+  placeStorage(F, Room);
   expandReductions(F);
 }
 
@@ -224,6 +226,7 @@ Function *Lowering::lowerKernel(Function &Code, bool ManyGangs,
   }
   lowerInPlace(Kernel, Callers);
   finishGangReductions();
+  finishKernel(Kernel);
   finish(Kernel, MaxWorkers);
   return &Kernel;
 }

@@ -68,6 +68,9 @@ protected:
   /// Readies code that a whole team runs, while its bands are still calls.
   virtual void prepare(llvm::Function & /*F*/, Team /*Who*/,
                        bool /*IsRoutine*/) {}
+  /// Comes once its bands are loops, and before its locals are placed.
+  virtual void finishKernel(llvm::Function & /*Kernel*/) {}
+  virtual void adjustRoom(StorageRoom & /*Room*/) const {}
   /// The team that runs one iteration of a band.
   [[nodiscard]] virtual Team teamOf(const Band &Nest, Team Outer) const {
     return teamInside(Outer, Nest.Over);

@@ -1,5 +1,7 @@
 #include "codegen/kernel/PlaceStorage.h"
 
+#include "codegen/kernel/Interleaving.h"
+#include "plan/Schedule.h"
 #include "region/Failures.h"
 #include "region/IRUtils.h"
 
@@ -66,15 +68,30 @@ void placeStorage(Function &F, const StorageRoom &Room) {
   constexpr uint64_t AnyAlignment = 16;
   // Enough is left for several blocks on a multiprocessor, and for routines.
   uint64_t SharedLeft = Room.Lent ? 24 * 1024 : 8 * 1024;
-  for (Instruction *Local : instructionsOf<Instruction>(F)) {
+  uint64_t LanesShareLeft = LanesShareBytes;
+  SmallVector<Instruction *> Locals = instructionsOf<Instruction>(F);
+  erase_if(Locals, [](Instruction *I) {
+    return !isa<AllocaInst>(I) && !asCallTo(I, placeholder::Storage);
+  });
+  for (Instruction *Local : Locals) {
     const auto *Fixed = dyn_cast<AllocaInst>(Local);
-    if (!Fixed && !asCallTo(Local, placeholder::Storage))
-      continue;
     const Team Owner = ownerOf(*Local);
     const uint64_t Size =
         Fixed ? alignTo(*Fixed->getAllocationSize(F.getDataLayout()),
                         AnyAlignment)
               : 0;
+    const std::optional<Interleaving> Elements =
+        Owner == Team::Lane && Room.Callers == Team::Block && Room.Lent
+            ? Interleaving::of(*Local)
+            : std::nullopt;
+    if (Fixed && Elements && Room.SharingLanes != 0 && Elements->isIndexed() &&
+        Size * Room.SharingLanes <= LanesShareLeft) {
+      LanesShareLeft -= Size * Room.SharingLanes;
+      Elements->moveTo(createShared(*F.getParent(),
+                                    Type::getInt8Ty(F.getContext()),
+                                    Size * Room.SharingLanes));
+      continue;
+    }
     if (Fixed && Owner == Team::Lane && (Size <= Room.StackBytes || !Room.Lent))
       continue;
     IRBuilder<> B(F.getEntryBlock().getTerminator());
@@ -87,7 +104,14 @@ void placeStorage(Function &F, const StorageRoom &Room) {
       Home = B.CreateInBoundsGEP(One, createShared(*F.getParent(), One, Copies),
                                  rankIn(B, Team::Block, Owner));
     } else if (Room.Lent && isKnownAtLaunch(Bytes)) {
-      Home = Room.Lent->reserve(Bytes, Owner).Own;
+      const Scratch::Area Own = Room.Lent->reserve(Bytes, Owner);
+      Home = Own.Own;
+      if (Elements && Room.Interleaves) {
+        Elements->moveTo(B.CreatePtrAdd(
+            Home,
+            B.CreateNeg(B.CreateMul(rankIn(B, Team::Block), Own.Stride))));
+        continue;
+      }
     } else {
       Home = placeOnHeap(*Local, Bytes, Owner, Room.Callers);
     }

@@ -16,6 +16,10 @@ struct StorageRoom {
   unsigned MaxWorkers = 1;
   /// The largest local that a lane keeps on its stack.
   uint64_t StackBytes = 0;
+  /// See `Schedule::InterleavesLocals`.
+  bool Interleaves = false;
+  /// If not 0, the block's size, and its lanes' arrays go to shared memory.
+  unsigned SharingLanes = 0;
 };
 
 /// Finds a home for each local that a stack cannot hold: one that lanes share,

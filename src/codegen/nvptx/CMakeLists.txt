@@ -14,7 +14,7 @@ add_custom_command(OUTPUT ${support_bitcode} DEPENDS ${support_parts} VERBATIM
           -o ${support_bitcode})
 
 gangway_add_passes(GangwayNvptx
-  Assemble.cpp DeviceImage.cpp ImageWriter.cpp LinkLibrary.cpp
+  Assemble.cpp DeviceImage.cpp FuseInverseRoots.cpp ImageWriter.cpp LinkLibrary.cpp
   LowerFailures.cpp LowerLongDouble.cpp
   LowerMath.cpp LowerPrimitives.cpp LowerPrintf.cpp
   Optimize.cpp ReduceDebugInfo.cpp Retarget.cpp Target.cpp Verify.cpp)

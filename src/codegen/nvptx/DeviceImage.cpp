@@ -21,6 +21,7 @@ namespace gangway {
 namespace {
 
 constexpr StringLiteral CapabilityOption = "cc=";
+constexpr StringLiteral DisabledOption = "no=";
 constexpr StringLiteral LineInfoOption = "line-info";
 
 bool isImport(const Function &F) {
@@ -51,11 +52,13 @@ void addPartsForLinking(ImageWriter &Image, const Module &M,
   Image.add(PartKind::Bitcode, std::move(Bitcode));
 
   std::vector<std::string> Entries;
-  Entries.reserve(Opts.Capabilities.size() + 1);
+  Entries.reserve(Opts.Capabilities.size() + Opts.Disabled.size() + 1);
   for (const unsigned Capability : Opts.Capabilities)
     Entries.push_back(CapabilityOption.str() + std::to_string(Capability));
   if (Opts.LineInfo)
     Entries.emplace_back(LineInfoOption);
+  for (const std::string &Name : Opts.Disabled)
+    Entries.push_back(DisabledOption.str() + Name);
   Image.addNames(PartKind::Options, Entries);
 }
 
@@ -93,6 +96,8 @@ Expected<std::string> compile(Module &M, TargetMachine &Target,
                               const Options &Opts) {
   assert(!verifyModule(M, &errs()) && "the device's IR is broken");
   optimize(M, Target);
+  if (Opts.allows("inverse-roots"))
+    fuseInverseRoots(M);
   if (is_contained(Opts.PrintStages, "device-ir"))
     errs() << M;
   const std::vector<std::string> Imports = namesOf(M, isImport);
@@ -154,6 +159,8 @@ std::optional<std::string> buildDeviceImage(std::unique_ptr<Module> Device,
 void readImageOptions(ArrayRef<StringRef> Entries, Options &Opts) {
   for (StringRef Entry : Entries) {
     Opts.LineInfo |= Entry == LineInfoOption;
+    if (Entry.starts_with(DisabledOption))
+      Opts.Disabled.push_back(Entry.substr(DisabledOption.size()).str());
     if (unsigned Capability = 0; Entry.consume_front(CapabilityOption) &&
                                  to_integer(Entry, Capability, 10) &&
                                  !is_contained(Opts.Capabilities, Capability))

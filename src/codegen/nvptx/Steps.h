@@ -78,6 +78,11 @@ void reportWithCallers(const llvm::Instruction &I, const llvm::Twine &Message,
 void lowerMath(llvm::Module &M, unsigned Architecture, const Options &Opts,
                Diagnostics &Diags);
 
+/// Gives `1 / sqrtf(x)` one test for unusual arguments, where the GPU's root
+/// and its division each have their own. The result keeps its bits. Comes after
+/// `optimize`, whose wide loads do not cross its branches.
+void fuseInverseRoots(llvm::Module &M);
+
 /// Leaves only what becomes `.loc` in PTX, or nothing unless `KeepLines`.
 void reduceDebugInfo(llvm::Module &M, bool KeepLines);
 

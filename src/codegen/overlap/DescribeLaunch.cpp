@@ -1,6 +1,7 @@
 #include "codegen/overlap/DescribeLaunch.h"
 
 #include "abi/Overlap.h"
+#include "codegen/overlap/Mirror.h"
 #include "codegen/overlap/Steering.h"
 #include "region/IRUtils.h"
 #include "region/Options.h"
@@ -44,7 +45,10 @@ LaunchDescription::LaunchDescription(const Region &R, const LaunchFacts &Facts,
       Facts.Effects.IsContained != ConstantInt::getFalse(Code.getContext());
   const bool IsSync = !R.Construct.D->has(ClauseKind::Async);
   const bool HasOutputs = !Code.getReturnType()->isEmptyTy();
-  const bool Covers = G.ManyGangs && !S.ExactGangs && !callsGangRoutine(Code) &&
+  const bool Mirrors =
+      S.isFlat() && mayMirror(*Bands.of(Bands.callsIn(Code).front()), S);
+  const bool Covers = G.ManyGangs && !Mirrors && !S.ExactGangs &&
+                      !callsGangRoutine(Code) &&
                       (!S.isFlat() || !S.Axes.back().Gangs);
   const auto &Stores = Facts.Effects.Stores;
   const auto &Capabilities = R.Opts->Capabilities;
@@ -54,6 +58,7 @@ LaunchDescription::LaunchDescription(const Region &R, const LaunchFacts &Facts,
   }
   Flags |= Stores ? abi::ListsStores : 0;
   Add(abi::Steerable | abi::Reversible, "alternate", Covers);
+  Add(abi::Mirrors, "alternate", Mirrors);
   Add(abi::Steerable | abi::Sliceable, "slices",
       Covers && S.isFlat() && IsSync && !HasOutputs && Stores &&
           any_of(*Stores, [](const StoreShape &To) { return To.Offset; }));
@@ -120,7 +125,8 @@ Value *LaunchDescription::emit(IRBuilderBase &B) const {
 void LaunchDescription::report(unsigned Line) const {
   SmallVector<StringRef> Means;
   for (const auto &[Mask, Text] :
-       {std::pair<uint32_t, StringRef>(abi::Reversible, "alternate"),
+       {std::pair<uint32_t, StringRef>(abi::Reversible | abi::Mirrors,
+                                       "alternate"),
         {abi::Chains, "chains"},
         {abi::Replayable, "graphs"},
         {abi::Signals | abi::EndsWithOutputs, "signals"},

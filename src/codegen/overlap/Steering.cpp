@@ -2,6 +2,7 @@
 
 #include "abi/Overlap.h"
 #include "codegen/kernel/Scratch.h"
+#include "codegen/overlap/Mirror.h"
 #include "region/IRUtils.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -117,6 +118,10 @@ Function &addSteering(Function &Kernel, uint32_t Flags, unsigned Axis) {
       Local->moveBefore(B.GetInsertPoint());
   Value *Gang =
       (Flags & abi::Steerable) != 0 ? remapGangs(B, F, Axis) : B.getInt32(0);
+  for (CallBase *Call : callsTo(F, BackwardsPlaceholder))
+    replaceAndErase(Call, (Flags & abi::Mirrors) != 0
+                              ? B.CreateIsNeg(parameter(F, Step))
+                              : B.getFalse());
   if ((Flags & abi::Chains) != 0) {
     B.CreateIntrinsic(Intrinsic::nvvm_griddepcontrol_wait, {});
     B.CreateIntrinsic(Intrinsic::nvvm_griddepcontrol_launch_dependents, {});

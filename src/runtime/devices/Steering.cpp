@@ -28,8 +28,9 @@ abi::Steering *steer(const Device &Dev, Queue &Q, const LaunchRequest &Request,
   if (sweepsCache(Dev, Request.Shape, Grid)) {
     // Gangs that stride over their loop go upwards in any order.
     const bool Covers = Gangs == Request.Shape.Grid[Request.Effects->Axis];
-    const bool Reverses = Q.EndedHigh && Covers && Request.NumGangs == 0 &&
-                          Request.has(abi::Reversible) &&
+    const bool Reverses = Q.EndedHigh && Request.NumGangs == 0 &&
+                          (Request.has(abi::Mirrors) ||
+                           (Covers && Request.has(abi::Reversible))) &&
                           settings().allows(Overlap::Alternate);
     if (Reverses) {
       To->First = Gangs - 1;

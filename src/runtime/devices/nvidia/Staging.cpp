@@ -3,6 +3,7 @@
 #include "runtime/Process.h"
 
 #include <cstring>
+#include <emmintrin.h>
 
 namespace gangway::runtime {
 namespace {
@@ -10,8 +11,28 @@ namespace {
 using cuda::Api;
 using cuda::check;
 
-constexpr uint64_t BufferBytes = 1 * MiB;
-constexpr int MostThreads = 8;
+long knob(const char *N, long D) { const char *T = getenv(N); return T ? atol(T) : D; }
+#define BufferBytes ({ static const uint64_t V = knob("GW_BUF", 512) * KiB; V; })
+#define MostThreads int(knob("GW_THREADS", 16))
+
+void fill(void *To, const void *From, size_t Bytes) {
+  static const long Mode = knob("GW_NT", 0);
+  size_t Done = 0;
+  auto *D = static_cast<char *>(To);
+  auto *S = static_cast<const char *>(From);
+  if (Mode != 0 && toAddress(To) % 16 == 0)
+    for (; Done + 64 <= Bytes; Done += 64) {
+      if (Mode & 2)
+        _mm_prefetch(S + Done + 4096, _MM_HINT_T1);
+      for (size_t At = Done; At < Done + 64; At += 16)
+        if (Mode & 1)
+          _mm_stream_si128((__m128i *)(D + At), _mm_loadu_si128((const __m128i *)(S + At)));
+        else
+          _mm_store_si128((__m128i *)(D + At), _mm_loadu_si128((const __m128i *)(S + At)));
+    }
+  std::memcpy(D + Done, S + Done, Bytes - Done);
+  _mm_sfence();
+}
 
 uint64_t countPieces(Range Host) {
   return (Host.size() + BufferBytes - 1) / BufferBytes;
@@ -38,16 +59,18 @@ bool Staging::isAvailable() {
           cuda::Success)
     return false;
   Channels.resize(Threads.size());
-  Address Next = toAddress(Memory);
-  for (Channel &C : Channels) {
-    check(Api.StreamCreate(&C.Stream, cuda::StreamBlocking), "create a stream");
-    for (unsigned Side = 0; Side < 2; ++Side, Next += BufferBytes) {
-      C.Buffers[Side] = toPointer(Next);
-      check(Api.EventCreate(&C.Done[Side], cuda::EventDisableTiming),
-            "create an event");
-    }
-  }
+  for (size_t Index = 0; Index < Channels.size(); ++Index)
+    Channels[Index].open(toAddress(Memory) + (2 * Index * BufferBytes));
   return true;
+}
+
+void Staging::Channel::open(Address Memory) {
+  check(Api.StreamCreate(&Stream, cuda::StreamBlocking), "create a stream");
+  for (unsigned Side = 0; Side < 2; ++Side) {
+    Buffers[Side] = toPointer(Memory + (Side * BufferBytes));
+    check(Api.EventCreate(&Done[Side], cuda::EventDisableTiming),
+          "create an event");
+  }
 }
 
 void Staging::Channel::upload(Address OnDevice, Range Host) const {
@@ -57,7 +80,7 @@ void Staging::Channel::upload(Address OnDevice, Range Host) const {
     const unsigned Side = Index % 2;
     if (Index >= 2)
       check(Api.EventSynchronize(Done[Side]), Action);
-    std::memcpy(Buffers[Side], toPointer(Piece.Begin), Piece.size());
+    fill(Buffers[Side], toPointer(Piece.Begin), Piece.size());
     check(Api.CopyToDevice(OnDevice + (Index * BufferBytes), Buffers[Side],
                            Piece.size(), Stream),
           Action);
@@ -81,7 +104,7 @@ void Staging::Channel::download(Address OnDevice, Range Host) const {
     Fetch(Index + 1);
     check(Api.EventSynchronize(Done[Index % 2]), Action);
     const Range Piece = pieceOf(Host, Index);
-    std::memcpy(toPointer(Piece.Begin), Buffers[Index % 2], Piece.size());
+    fill(toPointer(Piece.Begin), Buffers[Index % 2], Piece.size());
   }
 }
 

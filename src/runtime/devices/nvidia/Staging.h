@@ -28,6 +28,7 @@ private:
     std::array<void *, 2> Buffers{};
     std::array<cuda::Event, 2> Done{};
 
+    void open(Address Memory);
     void upload(Address OnDevice, Range Host) const;
     void download(Address OnDevice, Range Host) const;
   };

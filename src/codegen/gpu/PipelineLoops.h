@@ -1,0 +1,20 @@
+#ifndef GANGWAY_CODEGEN_GPU_PIPELINELOOPS_H
+#define GANGWAY_CODEGEN_GPU_PIPELINELOOPS_H
+
+#include "plan/Schedule.h"
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace gangway {
+
+/// Keeps the sequential loops of a band's body from waiting for memory: a load
+/// with `note::Recurs` takes the last iteration's value from a register, and
+/// one with `note::Early` is made some iterations ahead.
+void pipelineInnerLoops(llvm::Function &Body, const Schedule &S);
+
+/// Asks the L2 cache for data. An address that is not valid is no fault.
+void emitPrefetch(llvm::IRBuilderBase &B, llvm::Value *Address);
+
+} // namespace gangway
+
+#endif

@@ -1,0 +1,151 @@
+#include "plan/Columns.h"
+
+#include "plan/Knob.h"
+#include "plan/Streams.h"
+#include "region/IRUtils.h"
+
+using namespace llvm;
+
+namespace gangway {
+namespace {
+
+/// The arrays that each iteration of a band has to itself.
+SmallSetVector<Value *, 4> localsOf(Facts &F, const BandPlan &Band) {
+  const Loop &Whole = *Band.Loops.front()->L;
+  SmallSetVector<Value *, 4> Locals;
+  for (const Access *A : F.Memory.in(Whole))
+    if (const Loop *Scope =
+            isLocal(A->Base) ? F.Tree.scopeOf(A->Base) : nullptr;
+        Scope && Whole.contains(Scope))
+      Locals.insert(A->Base);
+  return Locals;
+}
+
+uint64_t bytesOf(const Value *Local) {
+  constexpr uint64_t Unknown = UINT32_MAX;
+  const auto *Fixed = dyn_cast<AllocaInst>(Local);
+  return Fixed ? alignTo(*Fixed->getAllocationSize(Fixed->getDataLayout()),
+                         WidestLoad)
+               : Unknown;
+}
+
+class InnerLoop {
+public:
+  InnerLoop(Facts &F, const LoopNode &Node)
+      : F(F), Node(Node), All(F.Memory.in(*Node.L)) {
+    const auto IsFixed = [&](Value *V) { return Node.L->isLoopInvariant(V); };
+    const auto IsEarly = [&](Instruction *I) {
+      return isa<LoadInst>(I) && alwaysRuns(*I) &&
+             !F.Memory.mayWrite(I->getOperand(0), Node.L);
+    };
+    for (const Stream &One : findStreams(
+             F, All, {{nullptr, nullptr, Node.Counter}, IsFixed, IsEarly}))
+      for (const Tap &At : One.Taps)
+        if (At.IsEarly && !isLocal(One.Base))
+          Early.push_back(At.At);
+        else if (recurs(One, At))
+          Recurring.push_back(At.At);
+  }
+
+  /// Whether a few warps keep a multiprocessor busy with it: it waits for no
+  /// load, and computes little.
+  [[nodiscard]] bool needsFewWarps() const {
+    constexpr unsigned FewOperations = 48;
+    constexpr unsigned FewLoads = 12;
+    unsigned Operations = 0;
+    for (BasicBlock *Block : Node.L->blocks())
+      for (Instruction &I : *Block) {
+        Operations += I.getType()->isFloatingPointTy() ? 1 : 0;
+        if (isa<CallBase>(I) && !isa<IntrinsicInst>(I) &&
+            !asCallTo(&I, placeholder::Loop))
+          return false;
+      }
+    return Operations <= FewOperations && Early.size() <= FewLoads &&
+           all_of(All, [&](const Access *A) {
+             return !A->Reads || isLocal(A->Base) ||
+                    is_contained(Early, A->At) ||
+                    is_contained(Recurring, A->At);
+           });
+  }
+
+  SmallVector<Instruction *> Early;
+  SmallVector<Instruction *> Recurring;
+
+private:
+  [[nodiscard]] bool alwaysRuns(const Instruction &I) const {
+    return I.getParent() != Node.L->getHeader() &&
+           F.Tree.Dominators.dominates(I.getParent(), Node.L->getLoopLatch());
+  }
+
+  /// Whether it loads what the iteration before stored.
+  [[nodiscard]] bool recurs(const Stream &One, const Tap &Load) const {
+    const Tap *Store = findStoreBefore(One, Load);
+    const Access &Read =
+        **find_if(All, [&](const Access *A) { return A->At == Load.At; });
+    return Store && alwaysRuns(*Load.At) && alwaysRuns(*Store->At) &&
+           F.Tree.Dominators.dominates(Load.At, Store->At) &&
+           all_of(All, [&](const Access *A) {
+             return !A->Writes || A->At == Store->At ||
+                    !F.Memory.mayOverlap(Read, *A);
+           });
+  }
+
+  Facts &F;
+  const LoopNode &Node;
+  SmallVector<const Access *> All;
+};
+
+} // namespace
+
+void shapeColumns(Facts &F, BandPlan &Band, Schedule &S, bool MayResize) {
+  constexpr uint64_t FitsCache = 256;
+  constexpr int64_t Unrolled = 16;
+  const LoopNode &Body = *Band.Loops.back();
+  if (!F.R.allows("columns") || Body.Children.empty() ||
+      any_of(F.Memory.opaqueCalls(),
+             [&](const CallBase *Call) { return Body.L->contains(Call); }))
+    return;
+  uint64_t Bytes = 0;
+  for (const Value *Local : localsOf(F, Band))
+    Bytes += bytesOf(Local);
+  bool FewWarps = MayResize && S.Axes.size() == 1 && S.Points == 1 &&
+                  Bytes > FitsCache && Bytes * WarpLanes <= LanesShareBytes;
+  SmallVector<Instruction *> Early;
+  for (const LoopNode &Node : F.Tree.Nodes) {
+    if (&Node == &Body || !Body.L->contains(Node.L) || !Node.Children.empty() ||
+        Node.constantCount().value_or(Unrolled) < Unrolled)
+      continue;
+    if (!Node.Counter || !Node.L->getExitingBlock()) {
+      FewWarps = false;
+      continue;
+    }
+    const InnerLoop Inner(F, Node);
+    FewWarps &= Inner.needsFewWarps();
+    append_range(Early, Inner.Early);
+    for (Instruction *Load : Inner.Recurring)
+      Band.Notes.push_back({Load, note::Recurs});
+    S.ForwardsStores |= !Inner.Recurring.empty();
+  }
+  if (!FewWarps || Early.empty() || !F.R.allows("interleaving"))
+    return;
+  // The arrays then cost no traffic, but few warps fit beside each other.
+  for (Instruction *Load : Early)
+    Band.Notes.push_back({Load, note::Early});
+  S.SharesLocals = true;
+  S.Axes[0].Lanes =
+      ConstantInt::get(Type::getInt64Ty(F.Code.getContext()), WarpLanes);
+  S.Resident = 1;
+  S.ReadAhead = knob("GW_READ", 4);
+  S.Ahead = knob("GW_AHEAD", 24);
+}
+
+bool hasLargeLocals(Facts &F, ArrayRef<BandPlan *> Bands) {
+  return any_of(Bands, [&](const BandPlan *Band) {
+    return (Band->Over & VectorLevel) != 0 &&
+           any_of(localsOf(F, *Band), [](const Value *Local) {
+             return bytesOf(Local) > LaneStackBytes;
+           });
+  });
+}
+
+} // namespace gangway

@@ -1,0 +1,89 @@
+#include "plan/Tallies.h"
+
+#include "region/IRUtils.h"
+
+using namespace llvm;
+
+namespace gangway {
+namespace {
+
+/// Whether all that may touch the same memory is just such an update.
+bool isTally(Facts &F, const Access &A, const Loop &Whole) {
+  const auto *First = dyn_cast<AtomicRMWInst>(A.At);
+  if (!First || !reducerOf(*First) || !inputNumber(A.Base) ||
+      First->getType()->getScalarSizeInBits() < 32)
+    return false;
+  const Loop *Scope = F.R.is(DirectiveKind::Kernels) ? &Whole : nullptr;
+  return all_of(F.Memory.all(), [&](const Access &Other) {
+    const auto *Update = dyn_cast<AtomicRMWInst>(Other.At);
+    return (Scope && !Scope->contains(Other.At)) ||
+           !F.Memory.mayOverlap(A, Other) ||
+           (Update && Update->use_empty() && Whole.contains(Update) &&
+            Update->getType() == First->getType() &&
+            reducerOf(*Update) == reducerOf(*First));
+  });
+}
+
+} // namespace
+
+std::optional<Reducer> reducerOf(const AtomicRMWInst &Update) {
+  switch (Update.getOperation()) {
+  case AtomicRMWInst::Add:
+  case AtomicRMWInst::Sub:
+  case AtomicRMWInst::FAdd:
+    return Reducer{ReductionOp::Add};
+  case AtomicRMWInst::And:
+    return Reducer{ReductionOp::BitAnd};
+  case AtomicRMWInst::Or:
+    return Reducer{ReductionOp::BitOr};
+  case AtomicRMWInst::Xor:
+    return Reducer{ReductionOp::BitXor};
+  case AtomicRMWInst::Max:
+    return Reducer{ReductionOp::Max};
+  case AtomicRMWInst::Min:
+    return Reducer{ReductionOp::Min};
+  default:
+    return std::nullopt;
+  }
+}
+
+void shapeTallies(Facts &F, BandPlan &Band, Schedule &S) {
+  constexpr unsigned MostArrays = 4;
+  constexpr unsigned WideBlock = 512;
+  constexpr unsigned ResidentLanes = 2048;
+  /// Fewer would not pay for clearing and reading the gangs' copies.
+  constexpr uint64_t ManyIterations = 1 << 14;
+  if (!F.R.allows("tallies"))
+    return;
+  const Loop &Whole = *Band.Loops.front()->L;
+  SmallSetVector<unsigned, 2> Arrays;
+  for (const Access *A : F.Memory.in(Whole)) {
+    if (!isTally(F, *A, Whole))
+      continue;
+    Band.Notes.push_back({A->At, note::Tally});
+    if (isExpressionOf(A->Pointer,
+                       [](Value *V) { return inputNumber(V).has_value(); }))
+      S.TalliesScalars = true;
+    else
+      Arrays.insert(*inputNumber(A->Base));
+  }
+  if (Arrays.empty() || Arrays.size() > MostArrays || !S.Versions.empty())
+    return;
+
+  IRBuilder<> Host(F.R.HostPoint);
+  Schedule Small = S;
+  Small.TallyInputs.assign(Arrays.begin(), Arrays.end());
+  Value *Length = emitLength(F, Band.Loops);
+  Small.When = Length && S.isFlat()
+                   ? Host.CreateICmpSGE(Length, Host.getInt64(ManyIterations))
+                   : Host.getTrue();
+  // As many gangs as fit at once, so that each copy takes many updates.
+  Small.GangsPerMultiprocessor = 6;
+  if (S.Axes.size() == 1) {
+    Small.Axes[0].Lanes = Host.getInt64(WideBlock);
+    Small.GangsPerMultiprocessor = ResidentLanes / WideBlock;
+  }
+  S.Versions.push_back(std::move(Small));
+}
+
+} // namespace gangway
