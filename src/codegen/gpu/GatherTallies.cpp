@@ -70,8 +70,8 @@ public:
       emitIfElse(
           B, B.CreateIsNull(B.CreateAnd(Offset, ~(Bytes - Size))),
           [&] {
-            B.Insert(Update->clone())
-                ->setOperand(0, B.CreateInBoundsPtrAdd(Copy, Offset));
+            Value *Slot = B.CreateInBoundsPtrAdd(Copy, Offset);
+            B.Insert(Update->clone())->setOperand(0, Slot);
             return nullptr;
           },
           [&] {
