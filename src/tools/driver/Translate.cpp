@@ -2,6 +2,7 @@
 
 #include "abi/Abi.h"
 #include "link/LinkerWrapper.h"
+#include "link/Process.h"
 #include "tools/driver/CudaLibraries.h"
 #include "tools/driver/Installation.h"
 #include "tools/driver/Mpi.h"
@@ -196,6 +197,15 @@ Expected<Arguments> wrapperArguments(const Request &R) {
   return Result;
 }
 
+/// The words of `link.flags`. Given `-Xlinker @FILE`, the compiler would expand
+/// it, and keep all but the first word for itself.
+Expected<Arguments> siteLinkArguments() {
+  const std::string File = followLink("link.flags");
+  if (File.empty())
+    return Arguments();
+  return expandResponseFiles({("@" + File).c_str()});
+}
+
 void addForLinker(Command &To, const Arguments &More) {
   // `-Wl,` would split paths at commas, and `-x` would apply to a bare path.
   for (const std::string &Argument : More)
@@ -237,8 +247,10 @@ Expected<Command> translate(const Request &R) {
     return ForCuda.takeError();
   addForLinker(C, *ForCuda);
   addForLinker(C, libraries(R));
-  if (const std::string Site = followLink("link.flags"); !Site.empty())
-    addForLinker(C, {"@" + Site});
+  Expected<Arguments> ForSite = siteLinkArguments();
+  if (!ForSite)
+    return ForSite.takeError();
+  addForLinker(C, *ForSite);
   return C;
 }
 
