@@ -11,6 +11,7 @@
 #include "abi/MpiStub.h"
 #include "abi/Overlap.h"
 #include "abi/Primitives.h"
+#include "abi/Tune.h"
 #include "acc_prof.h"
 #pragma GCC visibility pop
 
