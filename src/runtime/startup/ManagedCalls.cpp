@@ -58,15 +58,16 @@ extern "C" {
 [[gnu::weak]] void free(void *Block) noexcept {
   if (!Block || __gw_heap_release(Block))
     return;
-  // `dlsym` may free its last message, which is then lost.
-  [[gnu::tls_model(
-      "initial-exec")]] static thread_local volatile bool IsLookingUp = false;
-  if (IsLookingUp)
-    return;
-  IsLookingUp = true;
-  auto *Plain = replaced<void(void *)>("free");
-  IsLookingUp = false;
-  Plain(Block);
+  // What is freed during the one look-up is lost, such as `dlsym`'s last
+  // message. A flag for each thread would need static thread-local storage, of
+  // which `dlopen` has too little for two libraries.
+  using Free = void(void *);
+  static constinit std::atomic<Free *> Plain;
+  static constinit std::atomic<bool> IsAsked;
+  if (!Plain && !IsAsked.exchange(true))
+    Plain = reinterpret_cast<Free *>(dlsym(RTLD_NEXT, "free"));
+  if (Free *Known = Plain)
+    Known(Block);
 }
 
 [[gnu::weak]] void *realloc(void *Block, size_t Bytes) noexcept {
