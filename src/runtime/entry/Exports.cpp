@@ -20,6 +20,7 @@
 #include "runtime/entry/Entries.h"
 
 #include <atomic>
+#include <cstddef>
 #include <cstring>
 #include <dlfcn.h>
 #include <link.h>
@@ -36,6 +37,9 @@ struct EntryTable {
 #define GANGWAY_NORETURN_ENTRY GANGWAY_ENTRY
 #include "runtime/entry/Entries.def"
 };
+
+static_assert(offsetof(EntryTable, __gw_heap_size) == 106 * sizeof(void *),
+              "released libraries index this table, so add only at its end");
 
 extern "C" [[gnu::used,
              gnu::visibility(
