@@ -115,6 +115,14 @@ void acc_memcpy_device_async(void *, void *, size_t, int);
 void acc_memcpy_d2d(void *, void *, size_t, int, int);
 void acc_memcpy_d2d_async(void *, void *, size_t, int, int, int);
 
+/* NVIDIA's own routines, for the current device. */
+size_t acc_get_memory(void);
+size_t acc_get_free_memory(void);
+/* Waits for all queues, and gives unused memory back to the driver. */
+void acc_clear_freelists(void);
+/* Lists what is present, on standard error. */
+void acc_present_dump(void);
+
 /* Names from earlier versions of OpenACC. */
 void acc_async_wait(int);
 void acc_async_wait_all(void);

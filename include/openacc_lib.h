@@ -127,6 +127,20 @@
         end function
       end interface
 
+! NVIDIA's own routines, for the current device.
+      interface
+        function acc_get_memory() bind(c)
+          integer(8) :: acc_get_memory
+        end function
+        function acc_get_free_memory() bind(c)
+          integer(8) :: acc_get_free_memory
+        end function
+        subroutine acc_clear_freelists() bind(c)
+        end subroutine
+        subroutine acc_present_dump() bind(c)
+        end subroutine
+      end interface
+
 ! An older name, which nvfortran still has.
       interface acc_set_device
         procedure acc_set_device_num, acc_set_device_type

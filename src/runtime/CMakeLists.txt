@@ -105,7 +105,7 @@ set_target_properties(GangwaySerialOpenMp PROPERTIES OUTPUT_NAME gangway-omp)
 
 set_target_properties(GangwayRuntimeArchive GangwayStartup GangwaySerialOpenMp
                       PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${GANGWAY_LIB_DIR})
-foreach(header openacc.h acc_prof.h acc_callback.h)
+foreach(header openacc.h acc_prof.h acc_callback.h accelmath.h)
   configure_file(${PROJECT_SOURCE_DIR}/include/${header}
                  ${GANGWAY_LIB_DIR}/include/${header} COPYONLY)
 endforeach()

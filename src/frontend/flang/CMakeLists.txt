@@ -46,6 +46,7 @@ set_target_properties(GangwayFlang PROPERTIES
 set(include ${GANGWAY_LIB_DIR}/include)
 set(interface ${PROJECT_SOURCE_DIR}/include)
 add_custom_command(OUTPUT ${include}/openacc.mod ${include}/openacc_lib.h
+  BYPRODUCTS ${include}/accel_lib.mod
   COMMAND ${CMAKE_COMMAND} -E make_directory ${include}
   COMMAND ${CMAKE_COMMAND} -E copy ${interface}/openacc_lib.h ${include}
   COMMAND ${GANGWAY_FLANG} -fsyntax-only -J ${include} ${interface}/openacc.f90

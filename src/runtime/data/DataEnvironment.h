@@ -36,6 +36,8 @@ public:
   virtual bool isPresent(Range Host) = 0;
   /// Whether a copy of any of it is on a device with its own memory.
   virtual bool overlapsPresent(Range /*Host*/) { return false; }
+  /// Notes that list all that is present, each after a line end.
+  virtual std::string describePresent() = 0;
   virtual void mapUsersMemory(Region &R, Range Host, Address OnDevice) = 0;
   virtual void unmapUsersMemory(Region &R, Address Host) = 0;
 

@@ -99,11 +99,11 @@ std::vector<Mapping *> PresentTable::all() const {
   return List;
 }
 
-std::string PresentTable::describeAround(Range Wanted) const {
+std::string PresentTable::describeAround(Range Wanted,
+                                         size_t MostListed) const {
   const std::vector<Mapping *> All = all();
   if (All.empty())
     return "\nnote: nothing is present";
-  constexpr size_t MostListed = 16;
   const size_t Listed = std::min(MostListed, All.size());
   const size_t Before = std::ranges::count_if(
       All, [&](const Mapping *M) { return M->Host.End <= Wanted.Begin; });

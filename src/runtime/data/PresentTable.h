@@ -107,7 +107,7 @@ public:
 
   std::vector<Mapping *> all() const;
   /// Lines for an error about `Wanted`, which list the mappings around it.
-  std::string describeAround(Range Wanted) const;
+  std::string describeAround(Range Wanted, size_t MostListed = 16) const;
 
   Address addressOf(const abi::Global &G) const override;
   uint64_t version() const override;

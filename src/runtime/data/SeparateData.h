@@ -32,6 +32,9 @@ public:
   bool overlapsPresent(Range Host) override {
     return Table.findOverlap(Host) != nullptr;
   }
+  std::string describePresent() override {
+    return Table.describeAround({}, SIZE_MAX);
+  }
   void mapUsersMemory(Region &R, Range Host, Address OnDevice) override;
   void unmapUsersMemory(Region &R, Address Host) override;
   void declareGlobals() override;

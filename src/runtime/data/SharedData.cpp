@@ -41,6 +41,9 @@ public:
     return Copies.toHost(OnDevice);
   }
   bool isPresent(Range) override { return true; }
+  std::string describePresent() override {
+    return "\nnote: all is present, as it shares the host's memory";
+  }
   void mapUsersMemory(Region &, Range, Address) override {}
   void unmapUsersMemory(Region &, Address) override {}
   void declareGlobals() override {}

@@ -73,6 +73,15 @@ size_t acc_get_property(int Number, acc_device_t Type,
   return Dev.freeMemory();
 }
 
+size_t acc_get_memory() {
+  return entry::acc_get_property(0, acc_device_current, acc_property_memory);
+}
+
+size_t acc_get_free_memory() {
+  return entry::acc_get_property(0, acc_device_current,
+                                 acc_property_free_memory);
+}
+
 const char *acc_get_property_string(int Number, acc_device_t Type,
                                     acc_device_property_t Property) {
   const std::optional<DeviceId> Id = findDevice(Number, Type);

@@ -2,8 +2,11 @@
 #include "runtime/Directives.h"
 #include "runtime/Errors.h"
 #include "runtime/Selection.h"
+#include "runtime/Settings.h"
 #include "runtime/entry/Entries.h"
 #include "runtime/events/Events.h"
+
+#include <cstdio>
 
 namespace gangway::runtime::entry {
 namespace {
@@ -140,6 +143,20 @@ void acc_free(void *Pointer) {
   signalData(acc_ev_free, C.Dev, C.R, nullptr, 0, toAddress(Pointer), Bytes);
   C.Dev.orderAfterAll(*C.R.Work);
   C.Dev.release(*C.R.Work, toAddress(Pointer));
+}
+
+void acc_clear_freelists() {
+  entry::acc_wait_all();
+  const Call C(__func__);
+  // Another thread may have added work since.
+  C.Dev.waitAll(nullptr);
+  C.Dev.trim();
+}
+
+void acc_present_dump() {
+  const Call C(__func__);
+  std::fprintf(stderr, "%s device %d:%s\n", nameOf(C.Dev.type()),
+               C.Dev.number(), C.Data.describePresent().c_str());
 }
 
 void *acc_deviceptr(void *Host) {

@@ -60,5 +60,19 @@ program nvfortran_habits
   end do
   if (any(m%area(:, 1) /= -1)) error stop 'untouched'
   if (any(m%area(:, 2) /= [(j * (22 - 2 * j), j = 1, 10)])) error stop 'components'
+  call own_routines
   print *, 'ok'
+contains
+  subroutine own_routines
+    use accel_lib
+    use openacc
+    use iso_c_binding
+    type(c_devptr) :: address
+    !$acc data copyin(a)
+    address = acc_deviceptr(a)
+    call acc_clear_freelists
+    if (.not. c_associated(address, acc_deviceptr(a))) error stop 'c_devptr'
+    !$acc end data
+    if (acc_get_free_memory() > acc_get_memory()) error stop 'memory'
+  end subroutine
 end program
