@@ -88,6 +88,8 @@ void emulateDeviceCode(const DeviceCode &Code, Descriptors &Constants) {
     checkAccesses(*F, Constants);
     // Checks take most of its time, so compile time matters more.
     F->addFnAttr(Attribute::OptimizeForSize);
+    // No vectorisers: with AVX-512, LLVM's SLP takes minutes on a large tile.
+    F->addFnAttr(Attribute::NoImplicitFloat);
     for (BasicBlock &Block : *F)
       Block.getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
     // Another lane runs at each barrier, and writes through its own pointers.
