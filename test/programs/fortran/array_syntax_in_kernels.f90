@@ -80,5 +80,37 @@ program array_syntax_in_kernels
   !$acc parallel loop
   grid(:, 1) = grid(:, 1) + 1
   if (any(grid(:, 1) /= ramp + 2) .or. any(grid(:, 7) /= 7 * ramp + 1)) error stop 11
+  call spread_and_search(ramp(7:1:-2), 3)
   print '(a)', 'ok'
+contains
+  subroutine spread_and_search(v, copies)
+    integer, intent(in) :: v(-1:), copies
+    integer :: outer(4, copies), square(4, 4), cube(4, 2, copies), places(5)
+    logical :: marks(copies, 4)
+    character(8) :: mode
+    mode = 'fast'
+    square = reshape([(i, i = 1, 16)], [4, 4])
+    !$acc kernels
+    outer = spread(2 * v, 2, copies) + spread(ramp(1:copies), 1, size(v))
+    cube = spread(outer, dim=2, ncopies=2)
+    marks = spread(v > 3, 1, copies)
+    where (spread(v == 5, 2, copies)) outer = 0
+    square = spread(square(4, :), 2, 4)
+    square(1, :) = spread(square(2, 1) + 1, 1, 4)
+    square(:, 4) = spread(square(4, 4), 1, 4) + 1
+    places(1) = findloc(v, 5, dim=1)
+    places(2) = findloc(v, 4, dim=1)
+    places(3) = findloc(v > 3, .true., dim=1, back=.true.)
+    places(4) = findloc(real(v / 4), 0.0, dim=1, mask=v < 3)
+    places(5) = 0
+    if (trim(mode) == 'fast' .and. 'fast?' /= trim(mode)) places(5) = 1
+    !$acc end kernels
+    do j = 1, copies
+      if (any(cube(:, 1, j) /= 2 * v + j) .or. any(cube(:, 2, j) /= 2 * v + j)) error stop 12
+      if (any(outer(:, j) /= [14 + j, 0, 6 + j, 2 + j])) error stop 13
+      if (any(marks(j, :) .neqv. v > 3)) error stop 14
+      if (any(square(:, j) /= [9, 8, 12, 16]) .or. any(square(:, 4) /= 17)) error stop 15
+    end do
+    if (any(places /= [2, 0, 2, 4, 1])) error stop 16
+  end subroutine
 end program

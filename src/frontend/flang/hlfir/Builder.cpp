@@ -123,6 +123,16 @@ Value withoutConversions(Value V) {
   return V;
 }
 
+Value numbersIn(Value Argument) {
+  const Value Box = withoutConversions(Argument);
+  return llvm::isa<fir::BoxType>(Box.getType()) &&
+                 fir::isa_trivial(
+                     hlfir::getFortranElementType(Box.getType())) &&
+                 !hlfir::Entity(Box).isAssumedRank()
+             ? Box
+             : Value();
+}
+
 Value unwrapArgument(Value Argument) {
   while (
       llvm::isa_and_nonnull<fir::ConvertOp, fir::VolatileCastOp, fir::EmboxOp,

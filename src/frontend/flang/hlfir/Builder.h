@@ -60,6 +60,9 @@ std::string nameOf(hlfir::DeclareOp Variable);
 void addLlvmAttribute(FuncOp F, llvm::StringRef Name, llvm::StringRef Text);
 
 Value withoutConversions(Value V);
+/// A runtime function's descriptor argument, with its type. Null if it is not
+/// of numbers.
+Value numbersIn(Value Argument);
 /// The variable that Flang has wrapped in `Argument` to pass it.
 Value unwrapArgument(Value Argument);
 /// The named variable that `V` is part of, or reached from. May be null.

@@ -22,6 +22,10 @@ bool prepareDeviceCode(Unit &U, mlir::ModuleOp Module,
 /// its runtime or need a temporary. Needs HLFIR that no pass has changed.
 void expandIntrinsics(FuncOp F);
 
+/// Makes a call of `spread` on numbers an elemental expression, which needs no
+/// storage, if its `dim` is constant.
+void expandSpread(fir::CallOp Call);
+
 /// Turns `where` into plain array assignments. Flang would gather the selected
 /// elements behind a counter, which makes its loops sequential.
 void expandWheres(FuncOp F);

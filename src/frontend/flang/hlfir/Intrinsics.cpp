@@ -8,18 +8,6 @@ using hlfir::Entity;
 namespace gangway::fortran {
 namespace {
 
-/// A runtime function's descriptor argument, with its type. Null if it is not
-/// of numbers.
-Value numbersIn(Value Argument) {
-  const Value Box = withoutConversions(Argument);
-  return llvm::isa<fir::BoxType>(Box.getType()) &&
-                 fir::isa_trivial(
-                     hlfir::getFortranElementType(Box.getType())) &&
-                 !Entity(Box).isAssumedRank()
-             ? Box
-             : Value();
-}
-
 void forEachNumber(Builder &B, Value Box,
                    llvm::function_ref<void(Value)> Body) {
   const Entity Array(Box);
@@ -169,6 +157,21 @@ void expandPower(mlir::complex::PowiOp Power) {
   Power.erase();
 }
 
+/// Makes `Number` the scalar that a runtime function would have allocated.
+void replaceAllocatedResult(Builder &B, fir::CallOp Call, Value Number) {
+  const Value Result = withoutConversions(Call.getOperand(0));
+  auto F = Call->getParentOfType<FuncOp>();
+  for (fir::FreeMemOp Free : collect<fir::FreeMemOp>(F))
+    if (unwrapArgument(Free.getHeapref()) == Result)
+      Free.erase();
+  const Value Copy = B.createTemporary(B.Loc, Number.getType());
+  B.make<fir::StoreOp>(Number, Copy);
+  for (fir::BoxAddrOp Address : collect<fir::BoxAddrOp>(F))
+    if (unwrapArgument(Address) == Result)
+      Address.getResult().replaceAllUsesWith(B.cast(Address.getType(), Copy));
+  Call.erase();
+}
+
 /// Reads a number's bits as another type of the same size.
 void expandTransfer(fir::CallOp Call) {
   const Value From = numbersIn(Call.getOperand(1));
@@ -181,22 +184,12 @@ void expandTransfer(fir::CallOp Call) {
   if (calleeOf(Call) != "_FortranATransfer" || !From || !Mold ||
       BitsOf(From) == 0 || BitsOf(From) != BitsOf(Mold))
     return;
-  const Value Result = withoutConversions(Call.getOperand(0));
-  auto F = Call->getParentOfType<FuncOp>();
-  for (fir::FreeMemOp Free : collect<fir::FreeMemOp>(F))
-    if (unwrapArgument(Free.getHeapref()) == Result)
-      Free.erase();
   Builder B(Call);
-  const mlir::Type Type = hlfir::getFortranElementType(Mold.getType());
-  const Value Copy = B.createTemporary(B.Loc, Type);
-  B.make<fir::StoreOp>(
+  replaceAllocatedResult(
+      B, Call,
       B.make<mlir::arith::BitcastOp>(
-          Type, B.make<fir::LoadOp>(B.make<fir::BoxAddrOp>(From))),
-      Copy);
-  for (fir::BoxAddrOp Address : collect<fir::BoxAddrOp>(F))
-    if (unwrapArgument(Address) == Result)
-      Address.getResult().replaceAllUsesWith(B.cast(Address.getType(), Copy));
-  Call.erase();
+          hlfir::getFortranElementType(Mold.getType()),
+          B.make<fir::LoadOp>(B.make<fir::BoxAddrOp>(From))));
 }
 
 /// A structure constructor goes on to set every component.
@@ -263,6 +256,70 @@ template <typename Op> void expandExtreme(Op Extreme) {
   Extreme.erase();
 }
 
+/// Both have the same type.
+Value isEqual(Builder &B, Value X, Value Y) {
+  namespace arith = mlir::arith;
+  if (fir::isa_real(X.getType()))
+    return B.make<arith::CmpFOp>(arith::CmpFPredicate::OEQ, X, Y);
+  const mlir::Type Type =
+      llvm::isa<fir::LogicalType>(X.getType()) ? B.getI1Type() : X.getType();
+  return B.make<arith::CmpIOp>(arith::CmpIPredicate::eq, B.cast(Type, X),
+                               B.cast(Type, Y));
+}
+
+/// `findloc` along a vector is the least or greatest place that matches, which
+/// is a reduction.
+void expandSearch(fir::CallOp Call) {
+  const Value Box = numbersIn(Call.getOperand(1));
+  const Value Wanted = numbersIn(Call.getOperand(2));
+  const std::optional<int64_t> Back = fir::getIntIfConstant(Call.getOperand(8));
+  const bool HasMask =
+      !withoutConversions(Call.getOperand(7)).getDefiningOp<fir::AbsentOp>();
+  const Value Mask = HasMask ? numbersIn(Call.getOperand(7)) : Value();
+  const auto TypeOf = [](Value V) {
+    return hlfir::getFortranElementType(V.getType());
+  };
+  if (!Box || !Wanted || !Back || Entity(Box).getRank() != 1 ||
+      TypeOf(Box) != TypeOf(Wanted) || fir::isa_complex(TypeOf(Box)) ||
+      (HasMask &&
+       (!Mask || Entity(Mask).mayBeOptional() || Entity(Mask).isScalar())))
+    return;
+  Builder B(Call);
+  const Value Nowhere = B.number(*Back ? 0 : INT64_MAX);
+  const auto Step = [&](mlir::Location, fir::FirOpBuilder &,
+                        mlir::ValueRange At, mlir::ValueRange Old) {
+    Value Matches =
+        isEqual(B, hlfir::loadElementAt(B.Loc, B, Entity(Box), At),
+                B.make<fir::LoadOp>(B.make<fir::BoxAddrOp>(Wanted)));
+    if (Mask)
+      Matches = B.make<mlir::arith::AndIOp>(
+          Matches, B.cast(B.getI1Type(),
+                          hlfir::loadElementAt(B.Loc, B, Entity(Mask), At)));
+    const Value Place =
+        B.make<mlir::arith::SelectOp>(Matches, B.integer(At[0]), Nowhere);
+    return llvm::SmallVector<Value>{moreExtreme(B, Place, Old[0], *Back != 0)};
+  };
+  const Value Found = hlfir::genLoopNestWithReductions(
+      B.Loc, B, hlfir::genExtentsVector(B.Loc, B, Entity(Box)), Nowhere, Step,
+      /*isUnordered=*/true)[0];
+  const Value Place = B.make<mlir::arith::SelectOp>(isEqual(B, Found, Nowhere),
+                                                    B.number(0), Found);
+  replaceAllocatedResult(
+      B, Call, B.cast(TypeOf(withoutConversions(Call.getOperand(0))), Place));
+}
+
+/// A comparison pads the shorter string with blanks in any case.
+void skipTrim(hlfir::CharTrimOp Trim) {
+  if (!llvm::all_of(Trim->getUsers(),
+                    llvm::IsaPred<hlfir::CmpCharOp, hlfir::DestroyOp>))
+    return;
+  for (Operation *User : llvm::to_vector(Trim->getUsers()))
+    if (llvm::isa<hlfir::DestroyOp>(User))
+      User->erase();
+  Trim.getResult().replaceAllUsesWith(Trim.getChr());
+  Trim.erase();
+}
+
 } // namespace
 
 void expandIntrinsics(FuncOp F) {
@@ -279,6 +336,9 @@ void expandIntrinsics(FuncOp F) {
   ForCalls("_FortranANorm2_", expandNorm);
   ForCalls("_FortranAInitialize", skipInitialisation);
   ForCalls("_FortranATransfer", expandTransfer);
+  ForCalls("_FortranASpread", expandSpread);
+  ForCalls("_FortranAFindlocDim", expandSearch);
+  llvm::for_each(collect<hlfir::CharTrimOp>(F), skipTrim);
   llvm::for_each(collect<mlir::complex::PowiOp>(F), expandPower);
   llvm::for_each(collect<hlfir::MaxvalOp>(F), expandExtreme<hlfir::MaxvalOp>);
   llvm::for_each(collect<hlfir::MinvalOp>(F), expandExtreme<hlfir::MinvalOp>);
