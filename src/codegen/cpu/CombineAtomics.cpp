@@ -1,6 +1,7 @@
 #include "codegen/cpu/CombineAtomics.h"
 
 #include "analysis/Accesses.h"
+#include "plan/Tallies.h"
 #include "region/Diagnostics.h"
 #include "region/IRUtils.h"
 
@@ -11,146 +12,102 @@ using namespace llvm;
 namespace gangway {
 namespace {
 
-/// A table starts small, so that a gang with few updates pays little, and grows
-/// while it misses. If even the largest mostly misses, it is given up.
-constexpr int64_t FewestEntries = 4;
-constexpr int64_t TableGrowth = 16;
-constexpr int64_t MostEntries = 16384;
 constexpr unsigned MostTables = 4;
+constexpr int64_t MostTableBytes = 256L * 1024;
+/// For each update that misses, so that a gang with few of them pays little.
+constexpr int64_t GrowthBytes = 512;
 
-/// Maps addresses directly to entries of an address and its pending operand.
+/// A gang's own totals for the first elements of an array.
 class UpdateTable {
 public:
-  explicit UpdateTable(AtomicRMWInst &Sample)
-      : Kernel(*Sample.getFunction()), B(Kernel.getContext()),
-        Op(Sample.getOperation()), T(Sample.getType()),
-        Entry(StructType::get(B.getPtrTy(), T)),
-        Entries(createEntryAlloca(Kernel, ArrayType::get(Entry, MostEntries))),
-        Size(createEntryAlloca(Kernel, B.getInt64Ty())),
-        Hits(createEntryAlloca(Kernel, B.getInt64Ty())),
-        Misses(createEntryAlloca(Kernel, B.getInt64Ty())) {
+  UpdateTable(Argument &Array, AtomicRMWInst &Sample)
+      : Kernel(*Array.getParent()), B(Kernel.getContext()),
+        How(*reducerOf(Sample)), T(Sample.getType()),
+        Step(T->getIntegerBitWidth() / CHAR_BIT),
+        Totals(createEntryAlloca(Kernel,
+                                 ArrayType::get(T, MostTableBytes / Step))),
+        Used(createEntryAlloca(Kernel, B.getInt64Ty())) {
     B.SetInsertPoint(Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    start(B.getInt64(FewestEntries));
+    B.CreateStore(B.getInt64(0), Used);
+    // Atomic updates are aligned, even if the array's start is not.
+    Start = B.CreateIntrinsic(B.getPtrTy(), Intrinsic::ptrmask,
+                              {&Array, B.getInt64(-Step)});
     for (ReturnInst *Return : instructionsOf<ReturnInst>(Kernel)) {
       B.SetInsertPoint(Return);
-      flushAll();
+      flush();
     }
   }
 
   void replace(AtomicRMWInst &Update) {
     B.SetInsertPoint(&Update);
+    Value *Offset =
+        B.CreatePtrDiff(B.getInt8Ty(), Update.getPointerOperand(), Start);
+    Value *IsHit = B.CreateIntrinsic(
+        B.getInt1Ty(), Intrinsic::expect,
+        {B.CreateICmpULT(Offset, bytesUsed()), B.getTrue()});
     emitIfElse(
-        B, B.CreateIsNull(read(Size)),
+        B, IsHit,
         [&] {
-          B.Insert(Update.clone());
+          Value *Own = B.CreatePtrAdd(Totals, Offset);
+          B.CreateStore(buildAtomicRMWValue(Update.getOperation(), B,
+                                            B.CreateLoad(T, Own),
+                                            Update.getValOperand()),
+                        Own);
           return nullptr;
         },
         [&] {
-          enter(Update.getPointerOperand(), Update.getValOperand());
+          B.Insert(Update.clone());
+          emitIf(B, B.CreateICmpULT(Offset, B.getInt64(MostTableBytes)),
+                 [&] { grow(); });
           return nullptr;
         });
     Update.eraseFromParent();
   }
 
 private:
-  Value *read(Value *Count) { return B.CreateLoad(B.getInt64Ty(), Count); }
+  Value *bytesUsed() { return B.CreateLoad(B.getInt64Ty(), Used); }
 
-  Value *increase(Value *Count) {
-    Value *More = B.CreateAdd(read(Count), B.getInt64(1));
-    B.CreateStore(More, Count);
-    return More;
-  }
-
-  void enter(Value *Address, Value *Operand) {
-    Value *Element = B.CreateLShr(B.CreatePtrToInt(Address, B.getInt64Ty()),
-                                  Log2_64(T->getIntegerBitWidth() / CHAR_BIT));
-    Value *Own = B.CreateGEP(
-        Entry, Entries,
-        B.CreateAnd(Element, B.CreateSub(read(Size), B.getInt64(1))));
-    Value *Pending = B.CreateStructGEP(Entry, Own, 1);
-    Value *IsHit = B.CreateICmpEQ(B.CreateLoad(B.getPtrTy(), Own), Address);
-    const auto Joins = Op == AtomicRMWInst::Sub ? AtomicRMWInst::Add : Op;
-    emitIfElse(
-        B,
-        B.CreateIntrinsic(B.getInt1Ty(), Intrinsic::expect,
-                          {IsHit, B.getTrue()}),
-        [&] {
-          B.CreateStore(
-              buildAtomicRMWValue(Joins, B, B.CreateLoad(T, Pending), Operand),
-              Pending);
-          increase(Hits);
-          return nullptr;
-        },
-        [&] {
-          flush(Own);
-          B.CreateStore(Address, Own);
-          B.CreateStore(Operand, Pending);
-          noteMiss();
-          return nullptr;
-        });
-  }
-
-  void start(Value *Count) {
-    B.CreateStore(Count, Size);
-    B.CreateStore(B.getInt64(0), Hits);
-    B.CreateStore(B.getInt64(0), Misses);
-    B.CreateMemSet(
-        Entries, B.getInt8(0),
-        B.CreateMul(Count,
-                    B.getInt64(Kernel.getDataLayout().getTypeAllocSize(Entry))),
-        MaybeAlign());
-  }
-
-  void flush(Value *One) {
-    Value *Address = B.CreateLoad(B.getPtrTy(), One);
-    emitIf(B, B.CreateIsNotNull(Address), [&] {
-      B.CreateAtomicRMW(Op, Address,
-                        B.CreateLoad(T, B.CreateStructGEP(Entry, One, 1)),
-                        MaybeAlign(), AtomicOrdering::Monotonic);
-    });
-  }
-
-  void flushAll() {
+  void grow() {
+    Value *Old = bytesUsed();
+    Value *New = B.CreateAdd(Old, B.getInt64(GrowthBytes));
+    B.CreateStore(New, Used);
     emitFor(
-        B, B.getInt64(0), read(Size), B.getInt64(1),
-        [&](Value *N) { flush(B.CreateGEP(Entry, Entries, N)); },
+        B, Old, New, B.getInt64(Step),
+        [&](Value *Offset) {
+          B.CreateStore(How.identity(T), B.CreatePtrAdd(Totals, Offset));
+        },
         noUnrollHint(B.getContext()));
   }
 
-  void noteMiss() {
-    Value *Now = read(Size);
-    emitIf(B, B.CreateICmpEQ(increase(Misses), B.CreateShl(Now, 1)), [&] {
-      Value *MayGrow = B.CreateICmpSLT(Now, B.getInt64(MostEntries));
-      Value *IsUseless = B.CreateICmpSLT(read(Hits), Now);
-      B.CreateStore(B.getInt64(0), Hits);
-      B.CreateStore(B.getInt64(0), Misses);
-      emitIf(B, B.CreateOr(MayGrow, IsUseless), [&] {
-        flushAll();
-        start(B.CreateSelect(MayGrow, B.CreateMul(Now, B.getInt64(TableGrowth)),
-                             B.getInt64(0)));
-      });
-    });
+  /// Touches nothing that no update did.
+  void flush() {
+    emitFor(
+        B, B.getInt64(0), bytesUsed(), B.getInt64(Step),
+        [&](Value *Offset) {
+          Value *Part = B.CreateLoad(T, B.CreatePtrAdd(Totals, Offset));
+          emitIf(B, How.differsFromIdentity(B, Part), [&] {
+            How.combineAtomically(B, B.CreatePtrAdd(Start, Offset), Part);
+          });
+        },
+        noUnrollHint(B.getContext()));
   }
 
   Function &Kernel;
   IRBuilder<> B;
-  AtomicRMWInst::BinOp Op;
+  Reducer How;
   Type *T;
-  StructType *Entry;
-  Value *Entries;
-  Value *Size;
-  Value *Hits;
-  Value *Misses;
+  int64_t Step;
+  Value *Totals;
+  Value *Used;
+  Value *Start = nullptr;
 };
 
 /// Whether any order and grouping of such updates gives the same result.
 bool mayBeCombined(const AtomicRMWInst &Update) {
-  using Op = AtomicRMWInst;
-  return Update.use_empty() && !Update.isVolatile() &&
-         Update.getType()->isIntegerTy() &&
-         is_contained({Op::Add, Op::Sub, Op::And, Op::Or, Op::Xor, Op::Max,
-                       Op::Min, Op::UMax, Op::UMin},
-                      Update.getOperation());
+  Type *T = Update.getType();
+  return Update.use_empty() && !Update.isVolatile() && T->isIntegerTy() &&
+         reducerOf(Update) &&
+         Update.getAlign().value() * CHAR_BIT >= T->getIntegerBitWidth();
 }
 
 /// All accesses through a pointer, if they are one kind of update.
@@ -179,7 +136,7 @@ SmallVector<Location> combineAtomics(Function &Kernel) {
         return I.getType()->isVectorTy() && I.getType()->isPtrOrPtrVectorTy();
       }))
     return {};
-  SmallVector<SmallVector<AtomicRMWInst *>> Groups;
+  SmallVector<std::pair<Argument *, SmallVector<AtomicRMWInst *>>> Groups;
   for (Argument &Pointer : Kernel.args())
     if (Pointer.hasNoAliasAttr() && !Memory.escapes(&Pointer) &&
         Groups.size() < MostTables)
@@ -187,10 +144,10 @@ SmallVector<Location> combineAtomics(Function &Kernel) {
           any_of(Updates, [](const Instruction *I) {
             return isInCycle(*I->getParent());
           }))
-        Groups.push_back(std::move(Updates));
+        Groups.emplace_back(&Pointer, std::move(Updates));
   SmallVector<Location> Places;
-  for (const SmallVector<AtomicRMWInst *> &Updates : Groups) {
-    UpdateTable Table(*Updates.front());
+  for (const auto &[Array, Updates] : Groups) {
+    UpdateTable Table(*Array, *Updates.front());
     for (AtomicRMWInst *Update : Updates) {
       Places.push_back(locationOf(*Update));
       Table.replace(*Update);

@@ -1,4 +1,4 @@
-// A gang's table of atomic updates may hit, grow and evict.
+// A gang's table of atomic updates may hit, grow and be too small.
 // FLAGS: -acc=multicore
 // DEVICES: multicore host
 #include "check.h"
