@@ -45,10 +45,11 @@ const char *describeFault(int Signal) {
 }
 
 void onSignal(int Signal) {
-  // A handler that the program installed later may pass signals on.
+  // A handler that the program installed later may pass signals on. It may live
+  // through Ctrl-C, but a fault would come again for ever.
   struct sigaction Current{};
   sigaction(Signal, nullptr, &Current);
-  if (Current.sa_handler != onSignal)
+  if (Signal == SIGINT && Current.sa_handler != onSignal)
     return;
   // The first thread to come here ends the process once it has spoken.
   while (HasSpoken.test_and_set())
