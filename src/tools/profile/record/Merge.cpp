@@ -145,8 +145,13 @@ Error mergeParts(const std::string &Output) {
     if (Error Failure = writeFile(Draft, [&](raw_fd_ostream &Out) {
           Merger(Members, Out).run();
           return Error::success();
-        }))
-      return Failure;
+        })) {
+      std::ignore = sys::fs::remove(Draft);
+      return createStringError(
+          toString(std::move(Failure)) +
+          "\nnote: the records are kept; 'gangway report " + Output +
+          "' makes the profile from them");
+    }
     if (const std::error_code Why = sys::fs::rename(Draft, Output))
       return cannot("write", Output, Why);
   }
