@@ -7,7 +7,7 @@ from model import Affine, Array, Layout, Program, Scalar, Type, index
 
 
 class Drawer:
-    def __init__(self, random: Random, name: str, scale: int) -> None:
+    def __init__(self, random: Random, name: str, scale: float) -> None:
         self.random = random
         self.program = Program(name)
         # Multiplies the number of points.

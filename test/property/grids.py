@@ -41,7 +41,7 @@ def at(array: Array, indices: str, shifts: tuple[int, ...] = ()) -> Element:
 
 
 class GridDrawer(Drawer):
-    def __init__(self, random: Random, name: str, scale: int) -> None:
+    def __init__(self, random: Random, name: str, scale: float) -> None:
         super().__init__(random, name, scale)
         types: list[Type] = ["double", "double", "double", "float", "float", "int"]
         self.type = random.choice(types)

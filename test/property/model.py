@@ -80,12 +80,19 @@ class Cast:
 
 
 @dataclass(frozen=True)
+class InverseRoot:
+    """The bits of 1/sqrtf(value), scaled to an integer. The value is at least 1."""
+
+    value: Expression
+
+
+@dataclass(frozen=True)
 class Call:
     routine: Routine
     arguments: tuple[Expression, ...]
 
 
-Expression = Affine | Element | Scalar | Binary | Cast | Call
+Expression = Affine | Element | Scalar | Binary | Cast | InverseRoot | Call
 
 
 @dataclass
@@ -262,7 +269,7 @@ def plus(value: Expression, amount: int) -> Expression:
 
 def type_of(value: Expression) -> Type:
     match value:
-        case Affine():
+        case Affine() | InverseRoot():
             return "int"
         case Element():
             return value.array.type

@@ -61,7 +61,7 @@ class Scope:
 
 
 class NestDrawer(Drawer):
-    def __init__(self, random: Random, name: str, scale: int) -> None:
+    def __init__(self, random: Random, name: str, scale: float) -> None:
         super().__init__(random, name, scale)
         self.construct = Construct("parallel")
         # Arrays that no statement of the current loop nest writes.

@@ -1,6 +1,7 @@
 """Draws the kinds of kernel that the planner transforms, with odd sizes."""
 
 import itertools
+import math
 from dataclasses import replace
 
 from data import map_data
@@ -18,6 +19,7 @@ from model import (
     Element,
     Expression,
     Guard,
+    InverseRoot,
     Leave,
     Loop,
     Program,
@@ -128,9 +130,18 @@ class PatternDrawer(GridDrawer):
     def product(self) -> Program:
         """A matrix product, with any operand transposed and in any loop order."""
         spans = {name: self.span(75, 3) for name in "ijk"}
+        if self.chance(0.04 if self.scale == 1 else 0.3):
+            # Just enough work for the largest tiles.
+            spans = {name: self.random.randint(129, 140) for name in "ij"}
+            spans |= {"k": self.random.randint(32, 41), "l": 24}
+        elif self.chance(0.15):
+            spans["l"] = self.random.randint(1, 3)
+        batch = [self.loop("l", spans["l"])] if "l" in spans else []
 
         def matrix(indices: str) -> Element:
+            is_shared = "k" in indices and self.chance(0.3)
             indices = indices[::-1] if self.chance(0.3) else indices
+            indices = f"l{indices}" if batch and not is_shared else indices
             return at(self.array(*(spans[each] for each in indices), limit=30), indices)
 
         target, term = matrix("ij"), Binary("*", matrix("ik"), matrix("kj"))
@@ -145,20 +156,20 @@ class PatternDrawer(GridDrawer):
                 self.summing(loops[2], [result]),
                 Assign(target, scaled if self.chance(0.4) else result),
             ]
-            return self.finish(loops[:2], body, result)
+            return self.finish(batch + loops[:2], body, result)
         loops[2].body = [Accumulate(target, "+", term)]
         loops[1].body = [loops[2]]
-        if order[0] == "k":
+        if order[0] == "k" and not batch:
             return map_data(
                 self, [Construct("kernels", [replace(loops[0], body=[loops[1]])])]
             )
         parallel = order.index("k")
-        return self.finish(loops[:parallel], [loops[parallel]])
+        return self.finish(batch + loops[:parallel], [loops[parallel]])
 
     def pairs(self) -> Program:
         """Each body sums over all the others."""
-        count = self.span(330, 2)
-        others = count if self.chance(0.6) else self.span(330, 2)
+        count = self.span(400, 2)
+        others = count if self.chance(0.5) else self.span(700, 2)
         inner, mass = self.loop("j", others), self.array(others, limit=9)
         sums = [self.temporary() for _ in range(self.random.randint(1, 3))]
         stores: list[Statement] = []
@@ -166,7 +177,9 @@ class PatternDrawer(GridDrawer):
             own = self.array(count, limit=30)
             other = own if others == count else self.array(others, limit=30)
             gap = Binary("-", at(other, "j"), at(own, "i"))
-            term = Binary("*", Binary("*", gap, gap), at(mass, "j"))
+            term: Expression = Binary("*", Binary("*", gap, gap), at(mass, "j"))
+            if self.chance(0.25):
+                term = modulo(InverseRoot(plus(term, 1)))
             inner.body.append(
                 Accumulate(each, "+", modulo(term) if self.scale > 1 else term)
             )
@@ -206,6 +219,9 @@ class PatternDrawer(GridDrawer):
 
     def histogram(self) -> Program:
         extents = self.grid(self.random.randint(1, 2))
+        # Only then does a gang keep its own bins.
+        while math.prod(extents) < 1 << 14 and self.chance(0.9):
+            extents = (*extents[:-1], 2 * extents[-1] + 1)
         indices = "ij"[: len(extents)]
         size = self.random.choice([1, 2, 7, 32, 256, 1000, 20000])
         keys = at(self.array(*extents, kind="int"), indices)
@@ -227,19 +243,19 @@ class PatternDrawer(GridDrawer):
             )
             if bins.array.type != "double":
                 update.op = self.random.choice(["+", "+", "+", "|", "&", "^"])
+        if self.chance(0.25):
+            counts = Element(self.array(50, kind="int"), (modulo(keys, 50),))
+            body.append(Atomic(counts, "+", Affine(1)))
         if not update.capture and self.chance(0.3):
             body = [Guard(keys, Affine(self.random.randint(50, 900)), body)]
         return self.finish(self.loops(extents), body, ticket)
 
     def columns(self) -> Program:
         """A recurrence up each column and another down it, through private arrays."""
-        extents = tuple(self.span(most, 2) for most in (9, 70))[
-            self.random.randrange(2) :
-        ]
-        height, indices = (
-            self.random.choice([2, 3, 8, 17, 40, 61]),
-            "ij"[: len(extents)],
-        )
+        height = self.random.choice([2, 3, 8, 17, 40, 40, 61, 61, 100, 270])
+        spans = self.random.choice([(70,), (9, 70) if height < 40 else (3, 40)])
+        extents = tuple(self.span(most, 2) for most in spans)
+        indices = "ij"[: len(extents)]
         outermost = self.chance(0.7)
         shape = (height, *extents) if outermost else (*extents, height)
         subscripts = f"k{indices}" if outermost else f"{indices}k"
@@ -306,6 +322,39 @@ class PatternDrawer(GridDrawer):
             Assign(at(self.array(cells, width), "ij"), result),
         ]
         return self.finish(loops, body, result)
+
+    def records(self) -> Program:
+        """Each iteration reads some adjacent fields of its record."""
+        count, width = self.span(2500), self.random.choice([2, 2, 3, 4, 4, 6, 8])
+        table = self.array(count, width)
+        if table.extent_names:
+            table = replace(table, extent_names=(table.extent_names[0], str(width)))
+            self.program.arrays[-1] = table
+        first = self.random.choice([0, 0, self.random.randrange(width - 1)])
+        fields = range(first, self.random.randint(first + 2, width))
+        value = total(
+            [self.weighted(Element(table, (index("i"), Affine(k)))) for k in fields]
+        )
+        body: list[Statement] = [Assign(at(self.array(count), "i"), value)]
+        if self.chance(0.3):
+            body.append(Assign(Element(table, (index("i"), Affine(first))), value))
+        if self.chance(0.25):
+            body = [Guard(at(self.array(count), "i"), Affine(700), body)]
+        return self.finish([self.loop("i", count)], body)
+
+    def transpose(self) -> Program:
+        extents = self.grid(self.random.choice([2, 2, 3]))
+        indices = "ijk"[: len(extents)]
+        order = self.random.sample(range(len(extents) - 1), len(extents) - 1)
+        order.insert(self.random.randrange(len(order)), len(order))
+        turned = self.array(*(extents[k] for k in order))
+        sides = [
+            at(self.array(*extents), indices),
+            at(turned, "".join(indices[k] for k in order)),
+        ]
+        target, source = self.random.sample(sides, 2)
+        value = total([source, target]) if self.chance(0.3) else source
+        return self.finish(self.loops(extents), [Assign(target, value)])
 
     def escape(
         self, start: Expression, steps: Scalar, value: Scalar

@@ -13,6 +13,7 @@ from model import (
     Cast,
     Element,
     Expression,
+    InverseRoot,
     Loop,
     Program,
     Routine,
@@ -22,7 +23,7 @@ from model import (
     plus,
     type_of,
 )
-from printer import Printer, affine, extents, indented
+from printer import Printer, affine, extents, heading, indented
 
 HERE = Path(__file__).resolve().parent
 
@@ -67,6 +68,8 @@ class CPrinter(Printer):
                 return self.element(value)
             case Cast():
                 return f"({value.type}){self.operand(value.value)}"
+            case InverseRoot():
+                return f"(int)(0x1p30f * (1 / sqrtf({self.expression(value.value)})))"
             case Call(routine, arguments):
                 return f"{routine.name}({', '.join(map(self.expression, arguments))})"
         if value.op in ("max", "min"):
@@ -235,7 +238,7 @@ class CPrinter(Printer):
 
     @classmethod
     def print_file(cls, seed: int, programs: list[Program]) -> str:
-        lines = [f"// Generated from seed {seed}."]
+        lines = [f"// {line}" for line in heading(seed)]
         lines += [(HERE / prelude).read_text() for prelude in cls.preludes]
         for program in programs:
             style = f"{seed}/{program.name}"

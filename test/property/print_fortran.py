@@ -14,6 +14,7 @@ from model import (
     Cast,
     Element,
     Expression,
+    InverseRoot,
     Loop,
     Program,
     Routine,
@@ -24,7 +25,7 @@ from model import (
     cast,
     type_of,
 )
-from printer import Printer, affine, extents, indented
+from printer import Printer, affine, extents, heading, indented
 
 FUNCTIONS = {
     "%": "mod",
@@ -109,6 +110,9 @@ class FortranPrinter(Printer):
                 name, kind = KINDS[value.type]
                 function = "int" if name == "integer" else name
                 return f"{function}({self.expression(value.value)}, {kind})"
+            case InverseRoot():
+                root = f"sqrt(real({self.expression(value.value)}))"
+                return f"int(2.0**30 * (1 / {root}))"
             case Call(routine, arguments):
                 return f"{routine.name}({', '.join(map(self.expression, arguments))})"
         if value.op in FUNCTIONS:
@@ -282,7 +286,8 @@ class FortranPrinter(Printer):
         main += ["if (failures > 0) error stop", "print '(a)', 'ok'"]
         return "\n".join(
             [
-                *(f"! Generated from seed {seed}.", "module programs", "implicit none"),
+                *(f"! {line}" for line in heading(seed)),
+                *("module programs", "implicit none"),
                 *(*data, "contains", *code, "end module", ""),
                 *(
                     "program property",

@@ -29,6 +29,17 @@ from model import (
 SIZE_CLAUSES = {"gang": "num_gangs", "worker": "num_workers", "vector": "vector_length"}
 
 
+def heading(seed: int) -> list[str]:
+    """A file's first comments, which the runner reads."""
+    # A CPU writes past its caches only what does not fit them.
+    cache = "1KB" if seed % 2 else "32MB"
+    return [
+        f"Generated from seed {seed}.",
+        f"ENV: GANGWAY_EMULATED_SEED={seed}",
+        f"ENV: GANGWAY_CACHE_SIZE={cache}",
+    ]
+
+
 def affine(value: Affine) -> str:
     parts = [
         {1: name, -1: f"-{name}"}.get(factor, f"{factor} * {name}")

@@ -26,7 +26,7 @@ from patterns import PatternDrawer
 from print_c import CPrinter
 from print_cxx import CxxPrinter
 from print_fortran import FortranPrinter
-from sequences import SequenceDrawer
+from sequences import CycleDrawer, SequenceDrawer
 
 RUNNER = Path(__file__).resolve().parents[1] / "programs" / "run.py"
 PRINTERS = {
@@ -35,11 +35,13 @@ PRINTERS = {
     "f90": FortranPrinter.print_file,
 }
 # Each kind is drawn by the method of its name.
-DRAWERS: dict[str, Callable[[Random, str, int], Any]] = {
+DRAWERS: dict[str, Callable[[Random, str, float], Any]] = {
     "nest": NestDrawer,
     **dict.fromkeys(["sequence", "jacobi", "download"], SequenceDrawer),
     **dict.fromkeys(["stencil", "in_place", "product", "pairs", "rows"], PatternDrawer),
     **dict.fromkeys(["histogram", "columns", "short", "divergent"], PatternDrawer),
+    **dict.fromkeys(["records", "transpose"], PatternDrawer),
+    "cycle": CycleDrawer,
 }
 USUAL_KINDS = [*DRAWERS, "nest", "stencil", "nest"]
 

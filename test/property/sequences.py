@@ -31,7 +31,10 @@ from patterns import PatternDrawer
 
 
 class SequenceDrawer(PatternDrawer):
-    def __init__(self, random: Random, name: str, scale: int) -> None:
+    # The share of kernels that reduce.
+    reducing = 0.35
+
+    def __init__(self, random: Random, name: str, scale: float) -> None:
         super().__init__(random, name, scale)
         if self.chance(0.25):
             self.layout = "swapped"
@@ -74,7 +77,7 @@ class SequenceDrawer(PatternDrawer):
                 )
         body: list[Statement] = [Assign(own, value)]
         loops = self.loops(self.extents, margin)
-        if (pair and work == "copy") or not self.chance(0.35):
+        if (pair and work == "copy") or not self.chance(self.reducing):
             return [self.spread(loops, body, kind=kind)]
         result = self.new_total()
         body = [
@@ -155,6 +158,25 @@ class SequenceDrawer(PatternDrawer):
         pair = self.fields[:2]
         steps = self.kernel(self.random.choice(["copy", "add", "stencil"]), pair)
         return self.repeat(steps + self.visit(pair[0]), [3, 4, 6])
+
+
+class CycleDrawer(SequenceDrawer):
+    reducing = 0.04
+
+    def __init__(self, random: Random, name: str, scale: float) -> None:
+        super().__init__(random, name, 0.03)
+
+    def cycle(self) -> Program:
+        """Enough small kernels in a row that a GPU replays them as graphs."""
+        body: list[Statement] = []
+        for _ in range(self.random.randint(2, 4)):
+            body += self.kernel()
+        if self.chance(0.5):
+            visit = self.visit(self.random.choice(self.fields))
+            body.append(Guard(modulo(index("s"), 53), Affine(1), visit))
+        if self.layout == "swapped":
+            body.append(Swap(*self.random.sample(self.fields, 2)))
+        return self.repeat(body, [61, 75, 110])
 
 
 def extend(body: list[Statement], steps: list[Statement], may_join: bool) -> None:

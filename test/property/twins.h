@@ -63,6 +63,11 @@ UNOPTIMISED static void same(const char *program, const char *name, enum Type ty
     }
 }
 
+// Some arrays start one element past a boundary that wide accesses need.
+static size_t misalignment(const struct Array *array, int k) {
+  return noise(array->count + k) % 8 ? 0 : bytes(array) / array->count;
+}
+
 typedef void Twins(int accelerated, void **arrays, double *results);
 
 // `arrays` ends with one that has no name.
@@ -71,7 +76,7 @@ UNOPTIMISED static void compare(const char *program, Twins *run, const struct Ar
   double results[2][MOST_RESULTS] = {{0}};
   for (int twin = 0; twin < 2; twin++) {
     for (int k = 0; arrays[k].name; k++) {
-      data[twin][k] = malloc(bytes(&arrays[k]));
+      data[twin][k] = (char *)malloc(bytes(&arrays[k]) + 8) + misalignment(&arrays[k], k);
       fill(&arrays[k], arrays[k].global ? arrays[k].global : data[twin][k], k);
     }
     run(twin, data[twin], results[twin]);
@@ -81,8 +86,8 @@ UNOPTIMISED static void compare(const char *program, Twins *run, const struct Ar
   }
   for (int k = 0; arrays[k].name; k++) {
     same(program, arrays[k].name, arrays[k].type, data[1][k], data[0][k], arrays[k].count);
-    free(data[0][k]);
-    free(data[1][k]);
+    for (int twin = 0; twin < 2; twin++)
+      free((char *)data[twin][k] - misalignment(&arrays[k], k));
   }
   same(program, "results", DOUBLE, results[1], results[0], MOST_RESULTS);
   // A later crash must not lose the report.
