@@ -4,7 +4,7 @@ add_test(NAME lit
                  --param llvm=${LLVM_TOOLS_BINARY_DIR}
                  --param libclc=${GANGWAY_LIBCLC} ${CMAKE_CURRENT_SOURCE_DIR})
 
-foreach(folder install tutorial unit programs property mpi)
+foreach(folder install tutorial unit programs property stress mpi)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -449,7 +449,7 @@ Result cuGraphExecDestroy(GraphExec E) {
 
 Result cuLaunchKernelEx(const LaunchConfig *Config, Function Entry, void **,
                         void **Extra) {
-  ++machine().Calls[__func__];
+  call(__func__, [] {});
   return cuLaunchKernel(Entry, 1, 1, 1, 1, 1, 1, 0, Config->Queue, nullptr,
                         Extra);
 }

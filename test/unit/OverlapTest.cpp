@@ -88,22 +88,54 @@ TEST_F(Nvidia, FaultNamesItsKernelAmongThoseInFlight) {
   EXPECT_STOPS(faultAmongOthers(), "test.c:21: error: this kernel");
 }
 
+constexpr size_t Bytes = 1 << 20;
+
+char *mapPages(void *At = nullptr) {
+  return static_cast<char *>(
+      mmap(At, Bytes, PROT_READ | PROT_WRITE,
+           MAP_PRIVATE | MAP_ANONYMOUS | (At ? MAP_FIXED : 0), -1, 0));
+}
+
+void replayAndRemap(unsigned Start) {
+  unsigned Cell = Start;
+  unsigned Expected = Start;
+  char *Data = mapPages();
+  acc_copyin(Data, Bytes);
+  acc_copyin(&Cell, sizeof Cell);
+  for (char Round = 1; Round <= 4; ++Round) {
+    for (unsigned N = 0; N < 200; ++N) {
+      launchStep<30>(Cell, N % 3);
+      Expected = (3 * Expected) + (N % 3);
+    }
+    __gw_settle();
+    Data[Bytes / 2] = Round;
+    acc_update_device(Data, Bytes);
+    mapPages(Data);
+    acc_update_self(Data, Bytes);
+    EXPECT_EQ(Data[Bytes / 2], Round);
+  }
+  acc_copyout(&Cell, sizeof Cell);
+  EXPECT_EQ(Cell, Expected);
+  acc_delete(Data, Bytes);
+  munmap(Data, Bytes);
+}
+
+TEST_F(Nvidia, ThreadsOweWaitsAndLosePinsTogether) {
+  std::array<std::jthread, 16> Threads;
+  for (unsigned N = 0; N < Threads.size(); ++N)
+    Threads[N] = std::jthread(replayAndRemap, N);
+}
+
 TEST_F(Nvidia, RemappedMemoryDoesNotStayPinned) {
-  constexpr size_t Bytes = 1 << 20;
-  const auto Map = [](void *At) {
-    return static_cast<char *>(
-        mmap(At, Bytes, PROT_READ | PROT_WRITE,
-             MAP_PRIVATE | MAP_ANONYMOUS | (At ? MAP_FIXED : 0), -1, 0));
-  };
   const int Probe = static_cast<int>(syscall(SYS_userfaultfd, 1));
   if (Probe < 0)
     GTEST_SKIP() << "the system does not tell of unmapped pages";
   close(Probe);
 
-  char *Data = Map(nullptr);
+  char *Data = mapPages();
   acc_copyin(Data, Bytes);
   EXPECT_EQ(mock().Registered, Bytes);
-  Map(Data);
+  mapPages(Data);
   acc_update_device(Data, Bytes);
   EXPECT_EQ(mock().Registered, 0);
   acc_delete(Data, Bytes);

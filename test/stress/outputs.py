@@ -1,0 +1,140 @@
+#!/usr/bin/env python3
+"""Interrupts each command that writes a file, or fills its disk. It must say why
+it failed, and leave no part of the file."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from shutil import which
+
+from harness import (
+    HERE,
+    bound,
+    build_subject,
+    compiler_for,
+    execute,
+    judge,
+    parse,
+    parser_for,
+    require,
+    succeed,
+)
+from scale import write_kernels
+
+OLD_TUNING = "gangway-tuning 1\n"
+
+
+def interrupt(command: list[str], has_begun: Callable[[], object]) -> None:
+    """Presses Ctrl-C."""
+    before = set(Path().iterdir())
+    with subprocess.Popen(
+        command,
+        start_new_session=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    ) as process:
+        while not has_begun():
+            require(process.poll() is None, "it ended too soon")
+            time.sleep(0.002)
+        os.killpg(process.pid, signal.SIGINT)
+        # Its children hold the pipe until they too have ended.
+        process.communicate()
+    require(process.returncode != 0, "it succeeded")
+    left = set(Path().iterdir()) - before
+    require(not left, f"it left {left}")
+
+
+def interrupt_compiler(suffix: str) -> None:
+    source = write_kernels(suffix, 30, 5)
+    command = [compiler_for(source), "-acc", "-c", str(source), "-o", "out.o"]
+    interrupt(command, lambda: list(Path().glob("out*")))
+
+
+def interrupt_linker() -> None:
+    Path("ld").write_text("#!/bin/sh\necho half > out\nexec sleep 60\n")
+    Path("ld").chmod(0o755)
+    succeed("gwcc", "-acc", "-c", HERE / "subject" / "routine.c")
+    command = ["gwcc", "-acc", f"--ld-path={Path.cwd()}/ld", "routine.o", "-o", "out"]
+    interrupt(command, Path("out").exists)
+
+
+def interrupt_tuner() -> None:
+    subject = build_subject("-gpu=tune")
+    Path("gangway.tune").write_text(OLD_TUNING)
+    # The search is over, and the command has not yet ended.
+    Path("marks").mkdir()
+    script = f"ACC_DEVICE_TYPE=emulated '{subject}' && touch marks/done && sleep 60"
+    interrupt(["gangway", "tune", "sh", "-c", script], Path("marks/done").exists)
+    require(Path("gangway.tune").read_text() == OLD_TUNING, "the file has changed")
+
+
+def leave_little_room() -> None:
+    """A write past a file's first bytes then fails, as on a full disk."""
+    bound(resource.RLIMIT_FSIZE, 200)
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGXFSZ])
+
+
+def fill_disk(*command: str | Path, keeps: str = "old") -> None:
+    Path("disk").mkdir()
+    Path("disk/old").write_text("old")
+    outcome = execute(*command, prepare=leave_little_room, ACC_DEVICE_TYPE="emulated")
+    require("File too large" in outcome.text, "it did not name the cause", outcome)
+    require(outcome.status != 0, "it succeeded", outcome)
+    # Clang itself may leave a draft, under a name of its own.
+    left = {path.name for path in Path("disk").iterdir() if path.suffix != ".tmp"}
+    require(left == {"old", keeps}, f"it left {left}", outcome)
+    require(Path("disk/old").read_text() == "old", "the file has changed", outcome)
+
+
+def compile_to_full_disk(suffix: str) -> None:
+    source = write_kernels(suffix, 1, 1)
+    fill_disk(compiler_for(source), "-acc", "-c", source, "-o", "disk/new")
+
+
+def link_to_full_disk() -> None:
+    succeed("gwcc", "-acc", "-c", *HERE.glob("subject/*.c"))
+    fill_disk("gwcc", "-acc", "main.o", "routine.o", "-o", "disk/new")
+
+
+def report_to_full_disk(option: str) -> None:
+    succeed("gangway", "profile", "-o", "profile", build_subject())
+    fill_disk("gangway", "report", option, "disk/old", "profile")
+
+
+def profile_to_full_disk() -> None:
+    fill_disk("gangway", "profile", "-o", "disk/old", build_subject(), keeps="old.parts")
+    require(not Path("disk/old.parts/draft").exists(), "it left half a profile")
+    succeed("gangway", "report", "disk/old")
+
+
+def check_to_full_disk() -> None:
+    subject = build_subject("-fsanitize=acc")
+    fill_disk("gangway", "check", "--sarif", "disk/old", subject)
+
+
+def cases() -> Iterator[tuple[str, Callable[[], object]]]:
+    suffixes = [".c", ".f90"] if which("gwfortran") else [".c"]
+    for suffix in suffixes:
+        yield f"Ctrl-C in compiling {suffix}", partial(interrupt_compiler, suffix)
+    yield "Ctrl-C in linking", interrupt_linker
+    yield "Ctrl-C in tuning", interrupt_tuner
+    for suffix in suffixes:
+        yield f"full disk in compiling {suffix}", partial(compile_to_full_disk, suffix)
+    yield "full disk in linking", link_to_full_disk
+    yield "full disk in profiling", profile_to_full_disk
+    yield "full disk in checking", check_to_full_disk
+    for option in ("--html", "--trace"):
+        yield f"full disk under {option}", partial(report_to_full_disk, option)
+
+
+if __name__ == "__main__":
+    options = parse(parser_for(__doc__))
+    # A shell starts background jobs with it ignored, and they would pass that on.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    sys.exit(judge(cases(), options.filter))
