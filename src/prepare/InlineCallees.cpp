@@ -11,6 +11,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -41,7 +42,27 @@ Function *followBinding(CallBase &Call) {
   return Callee;
 }
 
-void markScope(IntrinsicInst &Annotation) {
+/// Without optimisation Clang marks no lifetimes, so the inliner lets a local
+/// live as long as its function, and a loop's iterations would share it.
+void dropWiderLifetime(AllocaInst &Local, const Instruction &Declared,
+                       const DominatorTree &Dominators) {
+  SmallVector<Instruction *> Markers;
+  for (User *U : Local.users()) {
+    auto *I = cast<Instruction>(U);
+    if (I->isLifetimeStartOrEnd())
+      Markers.push_back(I);
+    // A jump may pass the declaration.
+    else if (I != &Declared && !Dominators.dominates(&Declared, I))
+      return;
+  }
+  if (none_of(Markers, [&](const Instruction *I) {
+        return I->getParent() == Declared.getParent();
+      }))
+    for (Instruction *Marker : Markers)
+      Marker->eraseFromParent();
+}
+
+void markScope(IntrinsicInst &Annotation, const DominatorTree &Dominators) {
   StringRef Text;
   getConstantStringInfo(Annotation.getArgOperand(1), Text);
   Value *Address = Annotation.getArgOperand(0)->stripPointerCasts();
@@ -58,6 +79,7 @@ void markScope(IntrinsicInst &Annotation) {
     IRBuilder<> B(&Annotation);
     Type *T = Local->getAllocatedType();
     if (!IsSet && isa<ConstantInt>(Local->getArraySize())) {
+      dropWiderLifetime(*Local, Annotation, Dominators);
       B.CreateLifetimeStart(Local);
       // Or a scalar would seem to keep its value from the iteration before.
       if (T->isSingleValueType())
@@ -188,13 +210,19 @@ void simplifyForDevice(Function &F) {
     I.dropDbgRecords();
     I.setMetadata(LLVMContext::MD_DIAssignID, nullptr);
   }
+  SmallVector<IntrinsicInst *> Annotations;
   for (CallBase *Call : instructionsOf<CallBase>(F)) {
     followBinding(*Call);
     if (Call->getIntrinsicID() == Intrinsic::var_annotation)
-      markScope(*cast<IntrinsicInst>(Call));
+      Annotations.push_back(cast<IntrinsicInst>(Call));
     else
       markIfPure(*Call);
   }
+  if (Annotations.empty())
+    return;
+  const DominatorTree Dominators(F);
+  for (IntrinsicInst *Annotation : Annotations)
+    markScope(*Annotation, Dominators);
 }
 
 void inlineCallees(Function &Code) {
