@@ -109,15 +109,27 @@ private:
         Guarded.Doubts = std::max(Guarded.Doubts, doubtOf(Node->Count));
   }
 
+  Value *floorOf(Value *Whole, int64_t Divisor) {
+    if (Divisor == 1)
+      return Whole;
+    Value *By = B.getInt64(Divisor);
+    return B.CreateAdd(
+        B.CreateSDiv(Whole, By),
+        B.CreateSExt(B.CreateIsNeg(B.CreateSRem(Whole, By)), B.getInt64Ty()));
+  }
+
   /// Uses a guard such as `i > 0` to narrow the one counter that it tests.
   bool narrowCounter(const Guards::Test &Test) {
     for (auto &[Counter, Range] : Counters) {
       const int64_t Slope =
           Test.Value.coefficient(Counter).asConstant().value_or(0);
       const Polynomial Rest = Test.Value.substitute(Counter, 0);
-      if (std::abs(Slope) != 1 || !Model.isLaunchValue(Rest))
+      if (Slope == 0 || (Test.NotZero && std::abs(Slope) != 1) ||
+          !Model.isLaunchValue(Rest))
         continue;
-      Value *Edge = Model.emitOnHost(B, Rest * -Slope);
+      Value *Edge = floorOf(Model.emitOnHost(B, Rest), std::abs(Slope));
+      if (Slope > 0)
+        Edge = B.CreateNeg(Edge);
       if (Test.NotZero) {
         const auto Skip = [&](Value *End, int64_t By) {
           return B.CreateSelect(B.CreateICmpEQ(End, Edge),

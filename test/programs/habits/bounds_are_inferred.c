@@ -59,6 +59,16 @@ int main(void) {
     out[i] = (i > 0 ? in[i - 1] : 0) + (i < n - 1 ? in[i + 1] : 0);
   CHECK(out[0] == noise(1) && out[n - 1] == noise(n - 2));
 
+  // So do guards on an index that takes longer steps.
+  out = fenced(n);
+#pragma acc parallel loop
+  for (int i = -6; i < n + 6; i += 3)
+    if (i >= 1 && i < n - 1)
+      out[n - 1 - i] = in[i - 3] + in[i + 1];
+  CHECK_EACH(i, n, out[n - 1 - i] == (i % 3 == 0 && i >= 1 && i < n - 1
+                                          ? noise(i - 3) + noise(i + 1)
+                                          : noise(n - 1 - i)));
+
   // An array that is only read is not written back.
   CHECK(mprotect(in, n * sizeof *in, PROT_READ) == 0);
   long sum = 0;
