@@ -1,0 +1,70 @@
+#!/usr/bin/env python3
+"""Checks that the generated programs reach every transformation: switching it off
+must change the code of one of them."""
+
+import argparse
+import re
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+from print_c import CPrinter
+from run import DRAWERS, RUNNER
+
+ROOT = RUNNER.parents[2]
+TRIES = 20
+# The kind that is meant for each. `tuning` needs a file, which the fuzzer writes.
+KINDS = {
+    "stencil": "points marching streaming-stores",
+    "product": "tiles matrix-units register-blocks",
+    "rows": "rows",
+    "histogram": "tallies atomic-tables",
+    "pairs": "split-sums inverse-roots",
+    "columns": "columns interleaving",
+    "records": "wide-loads avx2",
+    "sequence": "drop-waits late-results signals chains",
+    "cycle": "graphs",
+    "download": "alternate slices",
+    "jacobi": "swap-copies",
+    "divergent": "simd",
+    "transpose": "cache-blocks",
+}
+
+
+def compile_to_ir(source: str, compiler: Path, *flags: str) -> str:
+    command = [str(compiler), "-acc", "-gpu=cc90", "-O1", f"-I{RUNNER.parent}", *flags]
+    command += ["-S", "-emit-llvm", "-x", "c", "-", "-o", "-"]
+    return subprocess.check_output(command, input=source, text=True)
+
+
+def is_reached(name: str, kind: str, compiler: Path) -> bool:
+    for seed in range(TRIES):
+        drawer = DRAWERS[kind](Random(f"{seed}/1"), kind, 1)
+        source = CPrinter.print_file(seed, [getattr(drawer, kind)()])
+        usual = compile_to_ir(source, compiler)
+        if usual != compile_to_ir(source, compiler, f"-fno-acc-{name}"):
+            print(f"{name}: reached by {kind} from seed {seed}", flush=True)
+            return True
+    return False
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bin", type=Path, default=ROOT / "build" / "bin")
+    compiler = parser.parse_args().bin / "gwcc"
+    table = (ROOT / "src" / "region" / "Transformations.def").read_text()
+    names = set(re.findall(r'TRANSFORMATION\("(.*?)"', table)) - {"tuning"}
+    reached = {
+        name
+        for kind, meant in KINDS.items()
+        for name in meant.split()
+        if is_reached(name, kind, compiler)
+    }
+    for name in sorted(names - reached):
+        print(f"FAIL {name} is not reached")
+    return 1 if names - reached else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
