@@ -139,10 +139,18 @@ def unbounded(program: Program, construct: Construct) -> list[Array]:
         if isinstance(part, Element)
         and not all(isinstance(each, Affine) for each in part.subscripts)
     }
+    # A test of data may be what keeps a subscript within its array.
+    doubtful = indirect | used(
+        [
+            [part.then, part.otherwise]
+            for part in inside
+            if isinstance(part, Guard) and not isinstance(part.left, Affine)
+        ]
+    )
     return [
         array
         for array in program.arrays
-        if array.layout != "static" and (array in indirect or not regular)
+        if array.layout != "static" and (array in doubtful or not regular)
     ]
 
 

@@ -13,13 +13,14 @@ DEVICES = ("emulated", "multicore", "host")
 
 def run(tests: Path, device: str, *command: str | Path) -> None:
     """`nvidia` is the unit tests' mock of the driver."""
-    bounded = "hard_rss_limit_mb=4096"
+    bounded = "hard_rss_limit_mb=4096:allocator_may_return_null=1"
     outcome = execute(
         *command,
         ACC_DEVICE_TYPE=device,
         ACC_NUM_CORES="3",
-        ASAN_OPTIONS=f"{bounded}:allocator_may_return_null=1",
-        TSAN_OPTIONS=f"{bounded}:allocator_may_return_null=1:die_after_fork=0",
+        # The unit tests' kernels must keep their locals on the lanes' stacks.
+        ASAN_OPTIONS=f"{bounded}:detect_stack_use_after_return=0",
+        TSAN_OPTIONS=f"{bounded}:die_after_fork=0",
         LD_LIBRARY_PATH=str(tests / "unit" / "mock") if device == "nvidia" else "",
     )
     is_clean = outcome.status == 0 and "Sanitizer" not in outcome.text
@@ -28,9 +29,10 @@ def run(tests: Path, device: str, *command: str | Path) -> None:
 
 def check_threads(tests: Path, sanitizer: str) -> None:
     source, headers = HERE / "programs" / "threads.c", HERE.parent / "programs"
-    succeed("gwcc", "-acc", "-O1", "-g", f"-I{headers}", "-c", source)
+    flag = f"-fsanitize={sanitizer}"
+    succeed("gwcc", "-acc", "-O1", "-g", flag, f"-I{headers}", "-c", source)
     runtime = tests / "stress" / f"libruntime-{sanitizer}.a"
-    succeed("gwc++", f"-fsanitize={sanitizer}", "threads.o", runtime, "-o", "threads")
+    succeed("gwc++", flag, "threads.o", runtime, "-o", "threads")
     for device in DEVICES:
         run(tests, device, "./threads")
 

@@ -76,6 +76,7 @@ struct Machine : gangway::test::MockState {
   Ranges OnDevice;
   Ranges Pinned;
   Ranges Managed;
+  std::deque<StreamTag> Streams;
 };
 
 Machine &machine() {
@@ -318,7 +319,7 @@ Result cuMemsetD8Async(Address To, unsigned char Value, size_t Bytes,
 }
 
 Result cuStreamCreate(Stream *S, unsigned) {
-  return call(__func__, [&] { *S = new StreamTag; });
+  return call(__func__, [&] { *S = &machine().Streams.emplace_back(); });
 }
 
 Result cuStreamQuery(Stream S) {
