@@ -127,6 +127,12 @@ def unbounded(program: Program, construct: Construct) -> list[Array]:
             name in INDICES for _, name in bound.terms
         )
 
+    def bounds_one_index(guard: Guard) -> bool:
+        sides = guard.left, guard.right
+        return all(isinstance(each, Affine) for each in sides) and any(
+            map(is_fixed, sides)
+        )
+
     inside = list(parts(construct))
     regular = not program.aliases and all(
         is_fixed(part.first) and is_fixed(part.last)
@@ -139,12 +145,12 @@ def unbounded(program: Program, construct: Construct) -> list[Array]:
         if isinstance(part, Element)
         and not all(isinstance(each, Affine) for each in part.subscripts)
     }
-    # A test of data may be what keeps a subscript within its array.
+    # Any other test may be what keeps a subscript within its array.
     doubtful = indirect | used(
         [
             [part.then, part.otherwise]
             for part in inside
-            if isinstance(part, Guard) and not isinstance(part.left, Affine)
+            if isinstance(part, Guard) and not bounds_one_index(part)
         ]
     )
     return [
