@@ -80,6 +80,17 @@ bool isWaiting(const Frame &Last) {
          Name.starts_with_insensitive("PMPI_") || Name.starts_with("[libmpi");
 }
 
+/// A loop at a directive's line is not the user's: it repeats a launch for
+/// `gangway tune`.
+std::optional<Place> innermostLoop(const Profile &P, const Frame &F) {
+  for (const Number Line : reverse(F.Loops))
+    if (none_of(P.Sites, [&](const Site &S) {
+          return S.DirectiveLine == Line && S.File == F.File;
+        }))
+      return Place{F.File, F.Function, Line};
+  return std::nullopt;
+}
+
 } // namespace
 
 double hostTime(const Profile &P) {
@@ -138,8 +149,8 @@ std::optional<Place> findLoopAround(const Profile &P,
         P.Frames[S.Frames.end()[-2]].Function != Function)
       continue;
     for (const Number Index : reverse(S.Frames))
-      if (const Frame &F = P.Frames[Index]; !F.Loops.empty()) {
-        Best = {F.File, F.Function, F.Loops.back()};
+      if (const auto Loop = innermostLoop(P, P.Frames[Index])) {
+        Best = Loop;
         BestTime = S.Time;
         break;
       }
