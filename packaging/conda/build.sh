@@ -24,5 +24,9 @@ cmake --build build --parallel "$CPU_COUNT" -- -k 0
 cmake --install build --strip
 cp "$debian"/include/flang/omp_lib* "$PREFIX/lib/gangway/include"
 
-# A machine's own MPI needs libraries that conda's linker does not see.
-echo --allow-shlib-undefined >"$PREFIX/lib/gangway/link.flags"
+# Conda's linker does not look at the machine's own libraries, such as its MPI.
+# They come last, and may need a newer C library than the one that it links with.
+cat >"$PREFIX/lib/gangway/link.flags" <<EOF
+"-L$PREFIX/lib" -L/usr/lib/x86_64-linux-gnu -L/usr/lib64
+--allow-shlib-undefined
+EOF

@@ -13,6 +13,8 @@ source:
   rev: ${{ env.get("GANGWAY_GIT_COMMIT") }}
 
 build:
+  # So that the package of a later commit is an update.
+  number: ${{ env.get("GANGWAY_BUILD_NUMBER") }}
   script:
     file: build.sh
     env:
