@@ -11,17 +11,19 @@ prefix=$(realpath "$1")
 shift
 (($#)) || set -- examples.sh
 
-scratch=$(mktemp -d)
+# Not in TMPDIR, which another user may be unable to enter.
+scratch=$(mktemp -d -p /tmp)
 trap 'rm -rf "$scratch"' EXIT
 home="$scratch/my work"
 cp -r "$here" "$home"
 cd "$home"
 
 start=(env -i HOME="$home" PATH="$prefix/bin:/usr/bin:/bin" PREFIX="$prefix")
-if ((EUID == 0)); then
+as_nobody=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
+if ((EUID == 0)) && "${as_nobody[@]}" true; then
   chown -R nobody "$scratch"
-  start=(setpriv --reuid=nobody --regid=nogroup --clear-groups "${start[@]}")
-  if unshare --mount true; then
+  start=("${as_nobody[@]}" "${start[@]}")
+  if unshare --mount mount -t tmpfs none "$here"; then
     # shellcheck disable=SC2016
     start=(unshare --mount bash -ec '
       for folder in "$0" /usr/local/cuda/; do

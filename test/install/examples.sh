@@ -19,3 +19,11 @@ gangway profile --html page.html examples/fourier/fourier 64
 grep -q fourier.cpp page.html
 gangway with nvc -acc -fsanitize=acc project/main.c project/triple.c -o checked
 gangway check ./checked
+
+gwcc -acc project/main.c project/triple.c -o tuned
+ACC_DEVICE_TYPE=emulated gangway tune --budget 1 -- ./tuned | grep "in triple"
+
+# OpenMP's library and module come from other packages.
+printf 'use omp_lib\nprint *, omp_get_max_threads()\nend\n' >threads.f90
+gwfortran -mp threads.f90 -o threads
+OMP_NUM_THREADS=3 ./threads | grep -x ' *3'

@@ -3,8 +3,9 @@
 #
 # usage: tree.sh BUILD
 set -euo pipefail
+umask 022
 
-scratch=$(mktemp -d)
+scratch=$(mktemp -d -p /tmp)
 trap 'rm -rf "$scratch"' EXIT
 chmod a+rx "$scratch"
 cmake --install "$1" --prefix "$scratch/first" >/dev/null
