@@ -1,4 +1,5 @@
 /// The pass plugin that the driver has Clang and Flang load.
+#include "codegen/cpu/FetchAhead.h"
 #include "pipeline/ManageHeap.h"
 #include "pipeline/Pipeline.h"
 #include "pipeline/RefuseOpenMpTarget.h"
@@ -76,11 +77,13 @@ void registerPasses(PassBuilder &Builder) {
       [](ModulePassManager &Passes, OptimizationLevel Level) {
         Passes.addPass(DirectivesPass(Level != OptimizationLevel::O0));
       });
-  Builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        if (Managed)
-          Passes.addPass(ManagedHeapPass());
-      });
+  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
+                                             OptimizationLevel,
+                                             ThinOrFullLTOPhase Phase) {
+    Passes.addPass(FetchAheadPass(Phase == ThinOrFullLTOPhase::None));
+    if (Managed)
+      Passes.addPass(ManagedHeapPass());
+  });
 }
 
 } // namespace

@@ -54,7 +54,9 @@ public:
     if (MayUseLanes && Obstacle.empty() && R.allows("simd") &&
         (SimdAlways || (!Simple && lanesPay(Along, Target))))
       S.Lanes = chooseLanes();
-    S.StripPoints = knob(4, 8192);
+    S.FetchBytes = knob(4, 2048);
+    if ((Nest.Over & GangLevel) != 0 && R.allows("prefetch"))
+      chooseFetches();
     S.FetchesAhead = knob(5, 0);
     // A gang loop alone must give each gang the iterations that others do.
     if ((Nest.Over & GangLevel) == 0 || Nest.Over == GangLevel ||
@@ -116,6 +118,17 @@ private:
     return Tree.Loops.getLoopFor(I->getParent()) != nullptr;
   }
 
+  void chooseFetches() {
+    constexpr int64_t ManyPoints = 16384;
+    constexpr int64_t ManyLoops = 256;
+    if (any_of(Shared, [&](const Instruction *I) { return isInLoop(I); }))
+      S.FetchesFrom = ManyLoops;
+    else if (any_of(Shared, [&](const Instruction *I) {
+               return Along.strideOf(getLoadStorePointerOperand(I)).value_or(0);
+             }))
+      S.FetchesFrom = ManyPoints;
+  }
+
   void chooseTiles() {
     for (const unsigned Position : Nest.Order.drop_front()) {
       const Divergence Across(Tree, {{Body.getArg(Position), 1}});
@@ -130,8 +143,10 @@ private:
                         formOf(*I, Along) == AccessForm::Scattered;
                }))
         tileTranspose(Position);
-      if (S.Across)
+      if (S.Across) {
+        S.FetchesFrom = 0;
         return;
+      }
     }
   }
 
@@ -204,6 +219,9 @@ private:
       if (auto *Store = dyn_cast<StoreInst>(I);
           Store && Most > FitsAnyCache && fillsLines(*Store)) {
         S.Streams.push_back(Store);
+        // With cheap masks, whole lines beat LLVM's loop in the caches too.
+        S.LanesOnlyStream =
+            S.Across || (Target.Registers < 32 && !knob(7, 0)) || knob(6, 0);
         S.Lanes = std::max<unsigned>(S.Lanes, CpuLineBytes / bytesOf(*Store));
       }
   }

@@ -19,16 +19,20 @@ struct CpuSchedule {
   /// What keeps both from vectorising the row, if anything.
   llvm::StringRef Obstacle;
 
-  /// Stores that fill cache lines which the band never reads. If there are any,
-  /// the lanes are only for a band too large for the caches, and they bypass
-  /// those.
+  /// Stores that fill cache lines which the band never reads. They bypass
+  /// the caches if the band is too large for those.
   llvm::SmallVector<llvm::StoreInst *, 2> Streams;
+  /// The lanes serve only those stores, and LLVM vectorises a smaller band.
+  bool LanesOnlyStream = false;
   /// Of all arrays, for one iteration.
   int64_t Bytes = 0;
 
+  /// If not 0, a gang with this many iterations fetches its arrays ahead. One
+  /// with fewer would mostly take its neighbours' lines from them.
+  int64_t FetchesFrom = 0;
+  int64_t FetchBytes = 2048;
   /// Inner loops jump through memory, so the lanes fetch what the next need.
   bool FetchesAhead = false;
-  int64_t StripPoints = 8192;
 
   /// If set, the loop that numbers the rows of a tile.
   std::optional<unsigned> Across;

@@ -231,8 +231,7 @@ bool suitsLoopVectorizer(const Divergence &D) {
            (Call && is_contained({CallForm::Routine, CallForm::VectorMath},
                                  formOf(*Call)));
   };
-  return D.Tree.Loops.empty() &&
-         none_of(instructions(D.Tree.F), Hinders);
+  return D.Tree.Loops.empty() && none_of(instructions(D.Tree.F), Hinders);
 }
 
 bool lanesPay(const Divergence &D, const CpuTarget &Target) {
@@ -240,7 +239,8 @@ bool lanesPay(const Divergence &D, const CpuTarget &Target) {
   const CostModel Model(D, Target);
   BasicBlock *Entry = &D.Tree.F.getEntryBlock();
   if (getenv("GW_COST"))
-    errs() << Model.withLanes(Entry) << " vs " << Model.withoutLanes(Entry) << "\n";
+    errs() << Model.withLanes(Entry) << " vs " << Model.withoutLanes(Entry)
+           << "\n";
   return Model.withLanes(Entry) < Margin * Model.withoutLanes(Entry);
 }
 

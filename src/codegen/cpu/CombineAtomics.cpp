@@ -15,23 +15,20 @@ namespace {
 constexpr unsigned MostTables = 4;
 constexpr int64_t MostTableBytes = 256L * 1024;
 /// For each update that misses, so that a gang with few of them pays little.
-constexpr int64_t GrowthBytes = 512;
+constexpr int64_t Growth = 128;
 
 /// A gang's own totals for the first elements of an array.
 class UpdateTable {
 public:
   UpdateTable(Argument &Array, AtomicRMWInst &Sample)
-      : Kernel(*Array.getParent()), B(Kernel.getContext()),
-        How(*reducerOf(Sample)), T(Sample.getType()),
-        Step(T->getIntegerBitWidth() / CHAR_BIT),
-        Totals(createEntryAlloca(Kernel,
-                                 ArrayType::get(T, MostTableBytes / Step))),
-        Used(createEntryAlloca(Kernel, B.getInt64Ty())) {
+      : Array(Array), B(Array.getContext()), How(*reducerOf(Sample)),
+        T(Sample.getType()), Bytes(T->getIntegerBitWidth() / CHAR_BIT),
+        Most(MostTableBytes / Bytes) {
+    Function &Kernel = *Array.getParent();
+    Totals = createEntryAlloca(Kernel, ArrayType::get(T, Most));
+    Used = createEntryAlloca(Kernel, B.getInt64Ty());
     B.SetInsertPoint(Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     B.CreateStore(B.getInt64(0), Used);
-    // Atomic updates are aligned, even if the array's start is not.
-    Start = B.CreateIntrinsic(B.getPtrTy(), Intrinsic::ptrmask,
-                              {&Array, B.getInt64(-Step)});
     for (ReturnInst *Return : instructionsOf<ReturnInst>(Kernel)) {
       B.SetInsertPoint(Return);
       flush();
@@ -40,15 +37,16 @@ public:
 
   void replace(AtomicRMWInst &Update) {
     B.SetInsertPoint(&Update);
-    Value *Offset =
-        B.CreatePtrDiff(B.getInt8Ty(), Update.getPointerOperand(), Start);
-    Value *IsHit = B.CreateIntrinsic(
-        B.getInt1Ty(), Intrinsic::expect,
-        {B.CreateICmpULT(Offset, bytesUsed()), B.getTrue()});
+    Value *Index = B.CreateAShr(
+        B.CreatePtrDiff(B.getInt8Ty(), Update.getPointerOperand(), &Array),
+        Log2_64(Bytes));
+    Value *IsHit =
+        B.CreateIntrinsic(B.getInt1Ty(), Intrinsic::expect,
+                          {B.CreateICmpULT(Index, countUsed()), B.getTrue()});
     emitIfElse(
         B, IsHit,
         [&] {
-          Value *Own = B.CreatePtrAdd(Totals, Offset);
+          Value *Own = B.CreateGEP(T, Totals, Index);
           B.CreateStore(buildAtomicRMWValue(Update.getOperation(), B,
                                             B.CreateLoad(T, Own),
                                             Update.getValOperand()),
@@ -57,24 +55,29 @@ public:
         },
         [&] {
           B.Insert(Update.clone());
-          emitIf(B, B.CreateICmpULT(Offset, B.getInt64(MostTableBytes)),
-                 [&] { grow(); });
+          // Updates are aligned, so otherwise they fall between the entries.
+          Value *IsAligned = B.CreateIsNull(
+              B.CreateAnd(B.CreatePtrToInt(&Array, B.getInt64Ty()), Bytes - 1));
+          emitIf(
+              B,
+              B.CreateAnd(IsAligned, B.CreateICmpULT(Index, B.getInt64(Most))),
+              [&] { grow(); });
           return nullptr;
         });
     Update.eraseFromParent();
   }
 
 private:
-  Value *bytesUsed() { return B.CreateLoad(B.getInt64Ty(), Used); }
+  Value *countUsed() { return B.CreateLoad(B.getInt64Ty(), Used); }
 
   void grow() {
-    Value *Old = bytesUsed();
-    Value *New = B.CreateAdd(Old, B.getInt64(GrowthBytes));
+    Value *Old = countUsed();
+    Value *New = B.CreateAdd(Old, B.getInt64(Growth));
     B.CreateStore(New, Used);
     emitFor(
-        B, Old, New, B.getInt64(Step),
-        [&](Value *Offset) {
-          B.CreateStore(How.identity(T), B.CreatePtrAdd(Totals, Offset));
+        B, Old, New, B.getInt64(1),
+        [&](Value *Index) {
+          B.CreateStore(How.identity(T), B.CreateGEP(T, Totals, Index));
         },
         noUnrollHint(B.getContext()));
   }
@@ -82,24 +85,24 @@ private:
   /// Touches nothing that no update did.
   void flush() {
     emitFor(
-        B, B.getInt64(0), bytesUsed(), B.getInt64(Step),
-        [&](Value *Offset) {
-          Value *Part = B.CreateLoad(T, B.CreatePtrAdd(Totals, Offset));
+        B, B.getInt64(0), countUsed(), B.getInt64(1),
+        [&](Value *Index) {
+          Value *Part = B.CreateLoad(T, B.CreateGEP(T, Totals, Index));
           emitIf(B, How.differsFromIdentity(B, Part), [&] {
-            How.combineAtomically(B, B.CreatePtrAdd(Start, Offset), Part);
+            How.combineAtomically(B, B.CreateGEP(T, &Array, Index), Part);
           });
         },
         noUnrollHint(B.getContext()));
   }
 
-  Function &Kernel;
+  Argument &Array;
   IRBuilder<> B;
   Reducer How;
   Type *T;
-  int64_t Step;
-  Value *Totals;
-  Value *Used;
-  Value *Start = nullptr;
+  int64_t Bytes;
+  int64_t Most;
+  Value *Totals = nullptr;
+  Value *Used = nullptr;
 };
 
 /// Whether any order and grouping of such updates gives the same result.

@@ -1,5 +1,6 @@
 #include "codegen/cpu/CpuLowering.h"
 
+#include "codegen/cpu/FetchAhead.h"
 #include "codegen/cpu/RowWriter.h"
 #include "codegen/cpu/ShareRows.h"
 #include "codegen/kernel/Finish.h"
@@ -24,6 +25,16 @@ void CpuLowering::emitLoops(IRBuilderBase &B, BandCall &Call, Team /*Outer*/) {
   describe(Call.Nest, S, TakesStrips);
   UsesLanes |= S.Lanes != 0;
   HasAtomics |= !instructionsOf<AtomicRMWInst>(Call.body()).empty();
+  if (Target && (Call.Nest.Over & GangLevel) != 0) {
+    Value *Share =
+        B.CreateUDiv(Call.count(B, Call.Nest.Order), gangCount(B, 0));
+    markFetchDistance(
+        B,
+        S.FetchesFrom == 0
+            ? B.getInt64(0)
+            : B.CreateSelect(B.CreateICmpUGE(Share, B.getInt64(S.FetchesFrom)),
+                             B.getInt64(S.FetchBytes), B.getInt64(0)));
+  }
   shareRows(B, Call, Rows, TakesStrips);
   Rows.finish();
 }
@@ -39,6 +50,8 @@ void CpuLowering::describe(const Band &Nest, const CpuSchedule &S,
     Say(Nest.Order[0],
         formatv("Loop is vectorized with all inside it, in {0} SIMD lanes",
                 S.Lanes));
+  if (S.FetchesFrom != 0)
+    Say(Nest.Order[0], "Loop fetches its arrays ahead if it is long");
   if (!S.Obstacle.empty())
     Say(Nest.Order[0], "Loop is not vectorized, because of " + S.Obstacle);
   if (S.Across)

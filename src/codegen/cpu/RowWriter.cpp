@@ -14,7 +14,7 @@ namespace gangway {
 RowWriter::RowWriter(IRBuilderBase &B, BandCall &Call, const Region &R,
                      const CpuTarget *Target)
     : B(B), Call(Call), Target(Target), Position(Call.Nest.Order[0]),
-      UsesLanes(B.getTrue()) {
+      UsesLanes(B.getTrue()), Bypasses(B.getFalse()) {
   // A thread has one copy of an array that it reduces into.
   if (Target && Target->VectorBits != 0 && Call.Nest.Arrays.empty())
     Prepared = prepareForLanes(Call.body());
@@ -57,7 +57,9 @@ Value *RowWriter::emitLanesTest() {
       B.CreateMul(Call.count(B, Call.Nest.Order), B.getInt64(S.Bytes));
   Value *IsLong =
       B.CreateICmpSGE(Call.Counts[Position], B.getInt64(ShortestStream));
-  return B.CreateAnd({Holds, IsLong, B.CreateICmpSGT(Touched, Cache)});
+  Bypasses = B.CreateICmpSGT(Touched, Cache);
+  return B.CreateAnd(
+      {Holds, IsLong, S.LanesOnlyStream ? Bypasses : B.getTrue()});
 }
 
 Value *RowWriter::emitShift() {
@@ -89,10 +91,13 @@ void RowWriter::emitPlain(Value *Begin, Value *End) {
           {MDString::get(Context, "llvm.loop.parallel_accesses"), Group}));
 }
 
-Function &RowWriter::widened(Function &Body, bool Masked) {
+Function &RowWriter::widened(Function &Body, bool Masked, bool Streams) {
   const BlockTree Tree(Body);
   const Divergence D(Tree, stridesOfBand(Body, Call.Nest.Depth, Position));
-  return *widen(D, {*Target, S.Lanes, Masked, S.Streams, S.FetchesAhead && !Masked}).release();
+  return *widen(D, {*Target, S.Lanes, Masked,
+                    Streams ? ArrayRef(S.Streams) : ArrayRef<StoreInst *>(),
+                    S.FetchesAhead && !Masked})
+              .release();
 }
 
 void RowWriter::run(Function &Piece, Value *Counter, Value *Mask) {
@@ -106,41 +111,72 @@ void RowWriter::run(Function &Piece, Value *Counter, Value *Mask) {
   B.CreateStore(Mask ? Wide->blend(Mask, After, Before) : After, Carried);
 }
 
-void RowWriter::emitWithLanes(Value *Begin, Value *End) {
-  Value *Lanes = B.getInt64(S.Lanes);
-  Value *Start = Begin;
-  if (!S.Streams.empty())
-    Start = B.CreateSub(
-        Begin, B.CreateAnd(B.CreateAdd(Begin, emitShift()),
-                           (CpuLineBytes / bytesOf(*S.Streams.front())) - 1));
-  const auto EmitStep = [&](Value *K) {
-    // Blocks of rows have left only the edges, which need masks anyway.
-    Value *IsWhole =
-        S.Rows > 1 ? B.getFalse()
-                   : B.CreateAnd(B.CreateICmpSGE(K, Begin),
-                                 B.CreateICmpSLE(B.CreateAdd(K, Lanes), End));
-    emitIfElse(
-        B, IsWhole,
-        [&] {
-          run(widened(*Prepared, false), K, nullptr);
-          return nullptr;
-        },
-        [&] {
-          const auto LanesBelow = [&](Value *Limit) {
-            Value *Count = emitMin(B, B.CreateSub(Limit, K), Lanes);
-            return B.CreateICmpSLT(
-                Wide->series(B.getInt32(0), 1),
-                Wide->splat(B.CreateTrunc(emitMax(B, Count, B.getInt64(0)),
-                                          B.getInt32Ty())));
-          };
-          Value *Mask = LanesBelow(End);
-          if (Start != Begin)
-            Mask = B.CreateAnd(Mask, B.CreateNot(LanesBelow(Begin)));
-          run(widened(*Prepared, true), K, Mask);
-          return nullptr;
-        });
+void RowWriter::emitWholeSteps(Value *Begin, Value *End) {
+  const auto StepsThat = [&](bool Stream) {
+    return [&, Stream] {
+      emitFor(
+          B, Begin, End, B.getInt64(S.Lanes),
+          [&](Value *K) { run(widened(*Prepared, false, Stream), K, nullptr); },
+          noUnrollHint(B.getContext()));
+      return nullptr;
+    };
   };
-  emitFor(B, Start, End, Lanes, EmitStep, noUnrollHint(B.getContext()));
+  emitIfElse(B, S.LanesOnlyStream ? B.getTrue() : Bypasses, StepsThat(true),
+             StepsThat(false));
+}
+
+/// Of the lanes from `First` on, those from `Begin` to `End` run.
+void RowWriter::emitPartialStep(Value *First, Value *Begin, Value *End) {
+  const auto LanesBelow = [&](Value *Limit) {
+    Value *Count = emitMin(B, B.CreateSub(Limit, First), B.getInt64(S.Lanes));
+    return B.CreateICmpSLT(
+        Wide->series(B.getInt32(0), 1),
+        Wide->splat(
+            B.CreateTrunc(emitMax(B, Count, B.getInt64(0)), B.getInt32Ty())));
+  };
+  Value *Mask = LanesBelow(End);
+  if (First != Begin)
+    Mask = B.CreateAnd(Mask, B.CreateNot(LanesBelow(Begin)));
+  run(widened(*Prepared, true), First, Mask);
+}
+
+void RowWriter::emitWithLanes(Value *Begin, Value *End) {
+  Value *Zero = B.getInt64(0);
+  Value *Lanes = B.getInt64(S.Lanes);
+  Metadata *Once = noUnrollHint(B.getContext());
+  // Blocks of rows have left only the edges, which need masks anyway.
+  if (S.Rows > 1)
+    return emitFor(
+        B, Begin, End, Lanes, [&](Value *K) { emitPartialStep(K, K, End); },
+        Once);
+  const auto EndOfSteps = [&](Value *First) {
+    Value *Left = emitMax(B, B.CreateSub(End, First), Zero);
+    return B.CreateAdd(First, B.CreateSub(Left, B.CreateURem(Left, Lanes)));
+  };
+  if (S.Streams.empty()) {
+    Value *Tail = EndOfSteps(Begin);
+    emitWholeSteps(Begin, Tail);
+    return emitIf(B, B.CreateICmpSLT(Tail, End),
+                  [&] { emitPartialStep(Tail, Tail, End); });
+  }
+  // Whole steps start on a cache line. Both ends share one copy of the body.
+  Value *Into = B.CreateAnd(B.CreateAdd(Begin, emitShift()),
+                            (CpuLineBytes / bytesOf(*S.Streams.front())) - 1);
+  Value *Head = B.CreateSub(Begin, Into);
+  Value *HasHead = B.CreateIsNotNull(Into);
+  Value *Middle = B.CreateSelect(HasHead, B.CreateAdd(Head, Lanes), Begin);
+  Value *Tail = EndOfSteps(Middle);
+  emitFor(
+      B, B.CreateSelect(HasHead, Zero, B.getInt64(1)), B.getInt64(2),
+      B.getInt64(1),
+      [&](Value *Side) {
+        Value *IsTail = B.CreateIsNotNull(Side);
+        emitIf(B, IsTail, [&] { emitWholeSteps(Middle, Tail); });
+        Value *First = B.CreateSelect(IsTail, Tail, Head);
+        emitIf(B, B.CreateICmpSLT(First, End),
+               [&] { emitPartialStep(First, Begin, End); });
+      },
+      Once);
 }
 
 void RowWriter::emit(Value *Begin, Value *End) {
@@ -182,8 +218,8 @@ void RowWriter::finish() {
   if (S.Lanes == 0 || (S.Streams.empty() && !Scalars.areShared()))
     return;
   emitIf(B, UsesLanes, [&] {
-    if (!S.Streams.empty())
-      B.CreateIntrinsic(Intrinsic::x86_sse_sfence, {});
+    emitIf(B, Bypasses,
+           [&] { B.CreateIntrinsic(Intrinsic::x86_sse_sfence, {}); });
     if (!Scalars.areShared())
       return;
     Value *Parts = Wide->spill(

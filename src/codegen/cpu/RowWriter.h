@@ -31,8 +31,12 @@ private:
   llvm::Value *emitLanesTest();
   llvm::Value *atCall(llvm::Value *InBody);
   void emitPlain(llvm::Value *Begin, llvm::Value *End);
+  void emitWholeSteps(llvm::Value *Begin, llvm::Value *End);
+  void emitPartialStep(llvm::Value *First, llvm::Value *Begin,
+                       llvm::Value *End);
   void emitWithLanes(llvm::Value *Begin, llvm::Value *End);
-  llvm::Function &widened(llvm::Function &Body, bool Masked);
+  llvm::Function &widened(llvm::Function &Body, bool Masked,
+                          bool Streams = false);
   void run(llvm::Function &Piece, llvm::Value *Counter, llvm::Value *Mask);
 
   llvm::IRBuilderBase &B;
@@ -43,6 +47,8 @@ private:
   CpuSchedule S;
   std::optional<WideBuilder> Wide;
   llvm::Value *UsesLanes;
+  /// Whether `CpuSchedule::Streams` bypass the caches.
+  llvm::Value *Bypasses;
   /// The lanes' accumulators.
   llvm::AllocaInst *Carried = nullptr;
 };

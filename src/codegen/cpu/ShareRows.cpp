@@ -34,9 +34,10 @@ std::pair<Value *, Value *> emitShare(IRBuilderBase &B, Value *Total) {
 }
 
 /// Visits rows `First` to `End` of a nest of three loops, a strip at a time.
-void emitStrips(IRBuilderBase &B, const BandCall &Call, int64_t StripPoints, Value *First,
+void emitStrips(IRBuilderBase &B, const BandCall &Call, Value *First,
                 Value *End,
                 function_ref<void(Value *Begin, Value *End)> EmitRows) {
+  constexpr int64_t StripPoints = 8192;
   constexpr int64_t FewestRows = 8;
   Value *One = B.getInt64(1);
   Value *Length = emitMax(B, Call.Counts[Call.Nest.Order[0]], One);
@@ -151,7 +152,7 @@ void shareRows(IRBuilderBase &B, BandCall &Call, RowWriter &Rows,
     });
   };
   if (TakesStrips)
-    emitStrips(B, Call, Rows.schedule().StripPoints, FirstRow, EndRow, EmitRows);
+    emitStrips(B, Call, FirstRow, EndRow, EmitRows);
   else
     EmitRows(FirstRow, EndRow);
 }

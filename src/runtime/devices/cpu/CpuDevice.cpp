@@ -42,8 +42,9 @@ bool bindsThreads(unsigned Threads) {
 }
 
 int64_t findCacheBytes() {
-  // Others use a large last level too, and some report all of a socket's.
-  constexpr int64_t MostSharedForEach = 4 * MiB;
+  // Others use a large last level too, and some report all of a socket's. But
+  // to bypass a cache that would have served costs far more than the reverse.
+  constexpr int64_t MostSharedForEach = 16 * MiB;
   if (settings().CacheBytes)
     return std::min<uint64_t>(settings().CacheBytes, INT64_MAX);
   const int64_t Threads = threadsOf(acc_device_multicore);
