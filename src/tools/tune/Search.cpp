@@ -49,8 +49,13 @@ public:
     measure(Planned, true);
     if (Planned.IsRejected)
       Result.Obstacle = "its results differ from one launch to the next";
+    const double OneLaunch = Launch.now() - Second;
+    // Those two found the GPU cold.
+    Planned.Seconds.clear();
+    measure(Planned);
+    measure(Planned);
     if (Seconds)
-      searchWithin(Start, shareOf(*Seconds, Launch.now() - Second));
+      searchWithin(Start, shareOf(*Seconds, OneLaunch));
     else
       searchFully();
     if (hasStopped())
