@@ -1,5 +1,5 @@
 /// The sizes of input that the compiler takes. Past them it would run out of
-/// stack or take minutes. docs/robustness.md states each.
+/// stack or take minutes. docs/limits.md states each.
 #ifndef GANGWAY_REGION_LIMITS_H
 #define GANGWAY_REGION_LIMITS_H
 

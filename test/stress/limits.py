@@ -83,6 +83,15 @@ def check(
     require(len(re.findall(pattern, outcome.text)) == 1, "not that one error", outcome)
 
 
+def check_tuning_file() -> None:
+    Path("input.c").write_text(in_c("parallel loop"))
+    with Path("gangway.tune").open("w") as file:
+        file.truncate((16 << 20) + 1)
+    outcome = execute("gwcc", "-acc", "-c", "input.c")
+    require(outcome.status == 1, f"exit status {outcome.status}", outcome)
+    require(re.search("gangway.tune.*over 16 MiB", outcome.text), "no cause", outcome)
+
+
 def main() -> int:
     options = parse(parser_for(__doc__))
     languages = {".c": cases_in(in_c) | {"32764 bytes": (with_scalars, 600, 4200)}}
@@ -93,7 +102,7 @@ def main() -> int:
         for suffix, table in languages.items()
         for words, case in table.items()
     ]
-    return judge(cases, options.filter)
+    return judge([*cases, ("tuning file", check_tuning_file)], options.filter)
 
 
 if __name__ == "__main__":
