@@ -1,0 +1,11 @@
+#pragma acc routine seq
+int square(int x) { return x * x; }
+
+#pragma acc routine seq
+int twice(int x);
+
+void fill(int n, int *a) {
+#pragma acc parallel loop present(a[0:n])
+  for (int i = 0; i < n; ++i)
+    a[i] = twice(i);
+}
