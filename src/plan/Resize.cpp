@@ -1,5 +1,7 @@
 #include "plan/Resize.h"
 
+#include "region/Diagnostics.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -89,6 +91,15 @@ Value *writtenSize(const Facts &F, const BandPlan &Band, ClauseKind Kind,
                    Value *LoopDirective::*OfLoop) {
   Value *Size = Band.Loops.front()->Directive->*OfLoop;
   return Size ? Size : F.R.Construct.argument(Kind);
+}
+
+/// An array assignment does not: its loops lie where its stores do.
+bool takesDirective(const Facts &F, const LoopNode &Top) {
+  return !F.R.Construct.D->Fortran ||
+         none_of(F.Memory.in(*Top.L), [&](const Access *A) {
+           const Location At = locationOf(*A->At);
+           return At.Line == Top.Where.Line && At.Column == Top.Where.Column;
+         });
 }
 
 std::optional<Schedule> resizeAsWritten(const Facts &F, const BandPlan &Band,
@@ -201,7 +212,7 @@ std::string clausesFor(const Facts &F, const BandPlan &Band,
   constexpr StringLiteral OnConstruct = "num_workers($h) vector_length($w)";
   if (!S.isFlat())
     return OnConstruct.str();
-  if (S.Style == Walk::Rows)
+  if (S.Style == Walk::Rows || !takesDirective(F, *Band.Loops.front()))
     return "";
   SmallVector<StringRef> Tile(Band.Loops.size(), "1");
   for (const auto [Along, Span] : zip(S.Axes, std::array{"$x", "$y", "$z"}))
