@@ -66,7 +66,8 @@ void rebind(const Site &S, Operation *After, hlfir::DeclareOp Old, Value Base) {
   const Extent Inside(S.Close, S.End);
   Builder B(After);
   B.setInsertionPointAfter(After);
-  const Value Storage = Old.getMemref();
+  // Not its operand, since outlining knows a variable by its declaration.
+  const Value Storage = Old.getOriginalBase();
   Value Moved;
   if (!hlfir::isBoxAddressOrValueType(Storage.getType())) {
     Moved = B.cast(Storage.getType(), Base);
