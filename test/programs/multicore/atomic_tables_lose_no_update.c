@@ -41,11 +41,23 @@ static void check_tickets(int n) {
   CHECK(next[0] == 2 * n && seen[0] == 0 && seen[2 * n - 1] == 1);
 }
 
+// The counts are aligned, but the pointer that they are reached by is not.
+static void check_packed(int n, char *record) {
+#pragma acc parallel loop copy(record[0:43])
+  for (int i = 0; i < n; i++) {
+    int *counts = (int *)(record + 3);
+#pragma acc atomic
+    counts[i % 10] += 300;
+  }
+  CHECK_EACH(bin, 10, ((int *)(record + 3))[bin] == 30 * n);
+}
+
 int main(void) {
   check(opaque(0), opaque(5));
   check(opaque(11), opaque(1));
   check(opaque(5001), opaque(101));
   check(opaque(200001), opaque(50021));
   check_tickets(opaque(1001));
+  check_packed(opaque(1000), (char *)calloc(44, 1) + opaque(1));
   return finish();
 }
