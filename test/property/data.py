@@ -16,6 +16,7 @@ from model import (
     Section,
     Standalone,
     Statement,
+    Swap,
     parts,
     used,
     written,
@@ -37,7 +38,7 @@ def steps_in(body: list[Statement]) -> list[tuple[list[Statement], Statement]]:
 
 
 def changed(step: Statement) -> set[Array | Scalar]:
-    return used(step) if isinstance(step, Standalone) else written(step)
+    return used(step) if isinstance(step, Standalone | Swap) else written(step)
 
 
 def use_queues(drawer: Drawer, body: list[Statement]) -> None:

@@ -25,7 +25,9 @@ class Fault:
 
 def at(mark: str) -> str:
     """A pattern for the directive after the comment `mark`, or for its loop."""
-    line = [each.strip() for each in SOURCE.read_text().splitlines()].index(f"// {mark}") + 2
+    line = [each.strip() for each in SOURCE.read_text().splitlines()].index(
+        f"// {mark}"
+    ) + 2
     return rf"faults\.c:({line}|{line + 1}): "
 
 

@@ -83,13 +83,7 @@ def parse(parser: argparse.ArgumentParser, memory: int = 4 << 30) -> argparse.Na
     return options
 
 
-def execute(
-    *command: str | Path,
-    timeout: float = 600,
-    prepare: Callable[[], object] | None = None,
-    **variables: str,
-) -> Outcome:
-    """The new process calls `prepare` first."""
+def execute(*command: str | Path, timeout: float = 600, **variables: str) -> Outcome:
     with subprocess.Popen(
         command,
         env=os.environ | variables,
@@ -97,7 +91,6 @@ def execute(
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         process_group=0,
-        preexec_fn=prepare,
     ) as process:
         try:
             text, _ = process.communicate(timeout=timeout)

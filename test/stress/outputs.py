@@ -3,7 +3,6 @@
 it failed, and leave no part of the file."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -15,7 +14,6 @@ from shutil import which
 
 from harness import (
     HERE,
-    bound,
     build_subject,
     compiler_for,
     execute,
@@ -28,6 +26,8 @@ from harness import (
 from scale import write_kernels
 
 OLD_TUNING = "gangway-tuning 1\n"
+# A write past a file's first bytes then fails, as on a full disk.
+LITTLE_ROOM = ["prlimit", "--fsize=200", "env", "--block-signal=XFSZ"]
 
 
 def interrupt(command: list[str], has_begun: Callable[[], object]) -> None:
@@ -74,16 +74,10 @@ def interrupt_tuner() -> None:
     require(Path("gangway.tune").read_text() == OLD_TUNING, "the file has changed")
 
 
-def leave_little_room() -> None:
-    """A write past a file's first bytes then fails, as on a full disk."""
-    bound(resource.RLIMIT_FSIZE, 200)
-    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGXFSZ])
-
-
 def fill_disk(*command: str | Path, keeps: str = "old") -> None:
     Path("disk").mkdir()
     Path("disk/old").write_text("old")
-    outcome = execute(*command, prepare=leave_little_room, ACC_DEVICE_TYPE="emulated")
+    outcome = execute(*LITTLE_ROOM, *command, ACC_DEVICE_TYPE="emulated")
     require("File too large" in outcome.text, "it did not name the cause", outcome)
     require(outcome.status != 0, "it succeeded", outcome)
     # Clang itself may leave a draft, under a name of its own.
@@ -108,7 +102,9 @@ def report_to_full_disk(option: str) -> None:
 
 
 def profile_to_full_disk() -> None:
-    fill_disk("gangway", "profile", "-o", "disk/old", build_subject(), keeps="old.parts")
+    fill_disk(
+        "gangway", "profile", "-o", "disk/old", build_subject(), keeps="old.parts"
+    )
     require(not Path("disk/old.parts/draft").exists(), "it left half a profile")
     succeed("gangway", "report", "disk/old")
 

@@ -83,6 +83,7 @@ int main(void) {
     wrong += a[i] != i % 251;
   CHECK(wrong == 0);
   count(effort(30001, 4294967295), effort(23, 1701));
+  printf("arrays of %ld bytes\n", n);
   free(a);
   free(b);
   return finish();
