@@ -4,6 +4,7 @@
 ! RUN: not %gwfortran -acc -c formatted.f90 2>&1 | FileCheck %s --check-prefix=FORMATTED
 ! RUN: not %gwfortran -acc -c reads.f90 2>&1 | FileCheck %s --check-prefix=READS
 ! RUN: not %gwfortran -acc -c random.f90 2>&1 | FileCheck %s --check-prefix=RANDOM
+! RUN: not %gwfortran -acc -c cray.f90 2>&1 | FileCheck %s --check-prefix=CRAY
 ! RUN: not %gwfortran -acc -c pack.f90 2>&1 | FileCheck %s --check-prefix=PACK
 ! RUN: not %gwfortran -acc -c allocates.f90 2>&1 | FileCheck %s --check-prefix=ALLOCATES
 ! RUN: not %gwfortran -acc -c deep.f90 2>&1 | FileCheck %s --check-prefix=DEEP
@@ -58,6 +59,16 @@ type(t) p, q
 !$acc serial
 ! DEEP: deep.f90:[[@LINE+1]]:{{[0-9]+}}: error: a kernel cannot make this assignment
 p = q
+!$acc end serial
+end
+
+!--- cray.f90
+subroutine s(at)
+real x(9)
+pointer (at, x)
+!$acc serial
+! CRAY: cray.f90:[[@LINE+1]]:{{[0-9]+}}: error: a kernel cannot follow a Cray pointer that the host set
+x(1) = 0
 !$acc end serial
 end
 

@@ -308,6 +308,25 @@ void expandSearch(fir::CallOp Call) {
       B, Call, B.cast(TypeOf(withoutConversions(Call.getOperand(0))), Place));
 }
 
+/// Flang points a Cray pointee's descriptor at its target before each use. A
+/// pointer that a construct only reads holds a host address, and is refused.
+void expandCrayPointer(fir::CallOp Call) {
+  auto Read =
+      withoutConversions(Call.getOperand(1)).getDefiningOp<fir::LoadOp>();
+  hlfir::DeclareOp Pointer = Read ? rootOf(Read.getMemref()) : nullptr;
+  if (!Pointer ||
+      (Call->getParentOfType<FuncOp>().getSymName().starts_with("__gw_body") &&
+       llvm::none_of(Pointer->getUsers(), [&](Operation *User) {
+         auto Assignment = llvm::dyn_cast<hlfir::AssignOp>(User);
+         return Assignment && Assignment.getLhs() == Pointer.getBase();
+       })))
+    return;
+  Builder B(Call);
+  B.call(hook::Rebase,
+         {B.address(Call.getOperand(0)), B.address(Call.getOperand(1))});
+  Call.erase();
+}
+
 /// A comparison pads the shorter string with blanks in any case.
 void skipTrim(hlfir::CharTrimOp Trim) {
   if (!llvm::all_of(Trim->getUsers(),
@@ -336,6 +355,7 @@ void expandIntrinsics(FuncOp F) {
   ForCalls("_FortranANorm2_", expandNorm);
   ForCalls("_FortranAInitialize", skipInitialisation);
   ForCalls("_FortranATransfer", expandTransfer);
+  ForCalls("_FortranAPointerAssociateScalar", expandCrayPointer);
   ForCalls("_FortranASpread", expandSpread);
   ForCalls("_FortranAFindlocDim", expandSearch);
   llvm::for_each(collect<hlfir::CharTrimOp>(F), skipTrim);

@@ -116,6 +116,10 @@ std::string refusal(StringRef Name) {
                       "the host, or use an automatic array in a routine")
           .StartsWith("PointerAllocate",
                       "a kernel cannot allocate a pointer; do that on the host")
+          .StartsWith("PointerAssociateScalar",
+                      "a kernel cannot follow a Cray pointer that the host "
+                      "set; pass its target to a procedure that holds the "
+                      "construct")
           .StartsWith("InitArrayConstructor",
                       "a kernel needs to know the size of an array "
                       "constructor; fill an array in a loop instead")
