@@ -2,6 +2,7 @@
 
 struct Owner {
   Owner(const Owner &);
+  int *owned;
 };
 struct Bits {
   bool operator[](int) const;

@@ -19,6 +19,24 @@ static void add_up(int (&array)[300], const int &bonus, long &total) {
     total += array[i] + bonus;
 }
 
+// It is not trivially copyable, but owns nothing.
+struct Point {
+  Point(int x = 0, int y = 0) : x(x), y(y) {}
+  Point(const Point &other) : x(other.x), y(other.y) {}
+  Point &operator=(const Point &) = default;
+  int x, y;
+};
+
+static void private_points() {
+  Point scratch, step(1, 2), all[100];
+#pragma acc parallel loop private(scratch) firstprivate(step)
+  for (int i = 0; i < 100; ++i) {
+    scratch = Point(i * step.x, i * step.y);
+    all[i] = scratch;
+  }
+  CHECK_EACH(i, 100, all[i].x == i && all[i].y == 2 * i);
+}
+
 int main() {
   const int n = opaque(300), offset = opaque(4);
   int *a = noisy(n);
@@ -53,5 +71,6 @@ int main() {
   long total = 1;
   add_up(array, offset, total);
   CHECK(total == 1 + noise_sum(0, 300) + 1200);
+  private_points();
   return finish();
 }

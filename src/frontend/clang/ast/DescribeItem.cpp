@@ -45,6 +45,31 @@ NumberKind numberKindOf(QualType Type) {
                                                : NumberKind::None;
 }
 
+bool holdsOnlyNumbers(QualType Type, const ASTContext &Context) {
+  Type = Context.getBaseElementType(Type);
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || numberKindOf(Type) != NumberKind::None)
+    return numberKindOf(Type) != NumberKind::None || Type->isVectorType();
+  const auto IsNumbers = [&](QualType Part) {
+    return holdsOnlyNumbers(Part, Context);
+  };
+  return Class->hasDefinition() && !Class->isDynamicClass() &&
+         llvm::all_of(Class->bases(),
+                      [&](const CXXBaseSpecifier &Base) {
+                        return IsNumbers(Base.getType());
+                      }) &&
+         llvm::all_of(Class->fields(), [&](const FieldDecl *Field) {
+           return IsNumbers(Field->getType());
+         });
+}
+
+/// Whether a copy of its bytes is as good as one by its constructor: it is
+/// trivial, or holds nothing that could own memory.
+bool copiesAsBytes(QualType Type, const ASTContext &Context) {
+  return !Type->isRecordType() || Type.isTriviallyCopyableType(Context) ||
+         holdsOnlyNumbers(Type, Context);
+}
+
 /// The one type of number that an array of structs is made of, if there is one.
 QualType numberIn(QualType Type, const ASTContext &Context) {
   Type = Context.getBaseElementType(Type);
@@ -301,11 +326,11 @@ bool ItemDescriber::describeBounds(Dimension &Dim, Expr *Extent) {
 
 bool ItemDescriber::checkPrivate() {
   const QualType Type = Context.getBaseElementType(Element);
-  return !isPrivate() || !Type->isRecordType() ||
-         Type.isTriviallyCopyableType(Context) ||
+  return !isPrivate() || copiesAsBytes(Type, Context) ||
          error("'" + I.Text + "' cannot be " + spelling(In.Kind) + ": " +
                quote(Type) +
-               " is not trivially copyable; declare it inside the loop");
+               " is not trivially copyable, and holds more than numbers; "
+               "declare it inside the loop");
 }
 
 bool ItemDescriber::describeNumbers() {
