@@ -57,7 +57,7 @@ std::string Obstacle::explanation() const {
     return formatv("The call of {0} at line {1} may have effects; {2}", Name,
                    Line, WayOut);
   case ObstacleKind::ScalarDependence:
-    return formatv("An iteration may read the {0} that an earlier one set; add "
+    return formatv("An iteration may read {0} as an earlier one set it; add "
                    "'private' or 'reduction' if it is one",
                    Name);
   case ObstacleKind::Dependence:
