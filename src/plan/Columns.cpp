@@ -1,6 +1,5 @@
 #include "plan/Columns.h"
 
-#include "plan/Knob.h"
 #include "plan/Streams.h"
 #include "region/IRUtils.h"
 
@@ -135,8 +134,8 @@ void shapeColumns(Facts &F, BandPlan &Band, Schedule &S, bool MayResize) {
   S.Axes[0].Lanes =
       ConstantInt::get(Type::getInt64Ty(F.Code.getContext()), WarpLanes);
   S.Resident = 1;
-  S.ReadAhead = knob("GW_READ", 4);
-  S.Ahead = knob("GW_AHEAD", 24);
+  S.ReadAhead = 8;
+  S.Ahead = 24;
 }
 
 bool hasLargeLocals(Facts &F, ArrayRef<BandPlan *> Bands) {

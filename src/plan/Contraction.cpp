@@ -1,6 +1,5 @@
 #include "plan/Contraction.h"
 
-#include "plan/Knob.h"
 #include "plan/Strides.h"
 #include "region/IRUtils.h"
 #include "region/Options.h"
@@ -166,7 +165,7 @@ private:
     Schedule S;
     S.Style = Walk::Tiles;
     S.TileDepth = Depth;
-    S.Resident = knob("GW_RES", 1);
+    S.Resident = 1;
     S.When = Host.CreateICmpSGE(countOf(Host, Sum), Host.getInt64(Least));
     Value *Tiles = Host.getInt64(1);
     for (const auto [Position, Width] : zip(Positions, Lanes)) {
@@ -206,10 +205,8 @@ private:
     const bool IsLight =
         Instructions <= LightStep && Sum.L->getNumBlocks() == 2;
     std::vector<Schedule> Found;
-    if (IsLight && StateBytes <= 8 && Bytes <= 16 && knob("GW_BIG", 1))
-      Found.push_back(tiles(
-          {X, Y}, {unsigned(knob("GW_LX", 16)), unsigned(knob("GW_LY", 16))}, 8,
-          knob("GW_DEPTH", Depth), 4 * Depth, EnoughLarge));
+    if (IsLight && StateBytes <= 8 && Bytes <= 16)
+      Found.push_back(tiles({X, Y}, {16, 16}, 8, Depth, 4 * Depth, EnoughLarge));
     if (IsLight && StateBytes <= 16 && Bytes <= 64)
       Found.push_back(tiles({X, Y}, {8, 8}, 4, Depth, Depth, 1));
     else if (StateBytes <= 64 && Bytes <= 64)
@@ -229,12 +226,11 @@ private:
     constexpr unsigned Slices = 8;
     if (!canSlice())
       return {tiles({X}, {Lanes}, 1, Lanes, Lanes / 2, 1)};
-    const unsigned N = knob("GW_SLICES", Slices), W = knob("GW_LX", WarpLanes);
-    Schedule S =
-        tiles({X}, {W}, knob("GW_EACH", 1), knob("GW_DEPTH", N * W), N * W, 1);
-    S.Slices = N;
-    S.Axes[0].Lanes = IRBuilder<>(F.R.HostPoint).getInt64(N * W);
-    S.Resident = knob("GW_RES", 4);
+    constexpr unsigned AllLanes = Slices * WarpLanes;
+    Schedule S = tiles({X}, {WarpLanes}, 1, AllLanes, AllLanes, 1);
+    S.Slices = Slices;
+    S.Axes[0].Lanes = IRBuilder<>(F.R.HostPoint).getInt64(AllLanes);
+    S.Resident = 4;
     return {S};
   }
 

@@ -21,6 +21,8 @@ namespace note {
 constexpr llvm::StringLiteral Early = "gangway.early";
 /// A load whose memory one store of its loop writes, later in the iteration.
 constexpr llvm::StringLiteral Recurs = "gangway.recurs";
+/// A load of data that is used once, and would push other data from the caches.
+constexpr llvm::StringLiteral Streams = "gangway.streams";
 /// An access with unit stride, and the elements that it lies past a multiple of
 /// `WidestLoad` where a lane's points start.
 constexpr llvm::StringLiteral Phase = "gangway.phase";

@@ -41,13 +41,7 @@ public:
       shapeColumns(F, *Bands[0], S, !hasSizes(*Bands[0]));
     S.InterleavesLocals = F.R.allows("interleaving") && !Bands.empty() &&
                           hasLargeLocals(F, Bands);
-    S.Resident = knob("GW_ALLRES", S.Resident);
     limitReducingGangs(S);
-    if (S.GangsPerMultiprocessor)
-      S.GangsPerMultiprocessor = knob("GW_GANGS", S.GangsPerMultiprocessor);
-    if (S.Style == Walk::Points && S.Points > 1 && !S.GangsPerMultiprocessor &&
-        knob("GW_COPY", 0))
-      S.Points = S.Unroll = knob("GW_COPY", 0);
     for (Schedule &Version : S.Versions) {
       Version.Irregular = S.Irregular;
       Version.TalliesScalars = S.TalliesScalars;
@@ -371,8 +365,11 @@ private:
     if (Weight <= Light) {
       S.Points = S.Unroll = MostReuse > 0 || readsLittle(Body) ? 8 : 4;
     } else if (MostReuse > 0) {
-      S.Points = 16;
-      S.Unroll = 2;
+      S.Points = knob("GW_HP", 16);
+      S.Unroll = knob("GW_HU", 2);
+      S.MaxWidth = knob("GW_HW", S.MaxWidth);
+      // Told nothing, `ptxas` saves registers by waiting for each load in turn.
+      S.Resident = knob("GW_HR", 2);
     }
   }
 

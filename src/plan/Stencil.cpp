@@ -15,6 +15,8 @@ struct Step {
   unsigned Registers = 0;
   /// The most steps that one value is held for.
   unsigned Reach = 0;
+  /// The loads that the step would make if nothing were held.
+  unsigned Taps = 0;
 };
 
 class Marcher {
@@ -91,6 +93,7 @@ public:
          streamsAlong(Index, Rows > 1 ? std::optional(1) : std::nullopt)) {
       const uint64_t Words =
           divideCeil(F.Code.getDataLayout().getTypeAllocSize(One.Element), 4);
+      Cost.Taps += count_if(One.Taps, [](const Tap &At) { return At.IsEarly; });
       for (const auto &[Across, Window] : One.reaches(Rows)) {
         const auto Held = unsigned(Window.second - Window.first);
         ++Cost.Loads;
@@ -138,7 +141,7 @@ bool shapeStencil(Facts &F, BandPlan &Band, Schedule &S) {
     if (!Lanes.canTake(0) || !Lanes.canTake(Index))
       continue;
     const Step Cost = Lanes.stepAlong(Index, 1);
-    if (Cost.Reach >= knob("GW_REACH", 3) && Cost.Registers <= MostRegisters &&
+    if (Cost.Loads >= knob("GW_LOADS", 4) && (Cost.Reach >= 3 || (knob("GW_BOX", 1) && 2 * Cost.Taps > 3 * Cost.Loads && Cost.Loads <= 12)) && Cost.Registers <= MostRegisters &&
         (Along == 0 || Cost.Loads <= Best.Loads)) {
       Along = Index;
       Best = Cost;
@@ -155,16 +158,22 @@ bool shapeStencil(Facts &F, BandPlan &Band, Schedule &S) {
   S.Unroll = knob("GW_UNROLL", 1);
   S.Ahead = knob("GW_AHEAD", 2);
   S.MaxWidth = knob("GW_WIDTH", 64);
-  if (Along == 2 && Lanes.canTake(1))
+  const bool IsBox = Best.Reach < 3;
+  S.MostLanes = knob("GW_LANES", 256);
+  if (IsBox) {
+    S.Points = knob("GW_POINTS", 16);
+    S.Axes[1].Each = knob("GW_ROWS", 1);
+  }
+  else if (Along == 2 && Lanes.canTake(1))
     S.Axes[1].Each = knob("GW_ROWS", 2);
   for (Instruction *Load : Lanes.Early)
     Band.Notes.push_back({Load, note::Early});
-  if (F.R.allows("wide-loads"))
+  if (F.R.allows("wide-loads") && !IsBox)
     if (std::optional<Schedule> Wide = Lanes.widen(Band.Notes)) {
       Wide->Resident = knob("GW_RES", 2);
-      Wide->Points = knob("GW_POINTS", 64);
+      Wide->Points = knob("GW_POINTS", 32);
       Wide->Ahead = knob("GW_AHEAD", 0);
-      Wide->MaxWidth = knob("GW_WIDTH", 32);
+      Wide->MaxWidth = knob("GW_WIDTH", 64);
       if (Wide->Axes[1].Each > 1)
         Wide->Axes[1].Each = knob("GW_ROWS", 1);
       S.Versions.push_back(std::move(*Wide));

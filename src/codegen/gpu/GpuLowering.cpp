@@ -25,7 +25,8 @@ void GpuLowering::emitLoops(IRBuilderBase &B, BandCall &Call, Team Outer) {
 }
 
 void GpuLowering::finishKernel(Function &Kernel) {
-  resolveRowCount(Kernel);
+  if (Shape.Style == Walk::Rows)
+    finishRows(Kernel);
   gatherTallies(Kernel, Shape);
 }
 

@@ -2,7 +2,6 @@
 
 #include "codegen/gpu/PointIndices.h"
 #include "codegen/overlap/Mirror.h"
-#include "plan/Knob.h"
 #include "region/IRUtils.h"
 
 using namespace llvm;
@@ -38,7 +37,8 @@ GridLoops::Share GridLoops::laneShare(unsigned Index) {
 void GridLoops::forEachTile(function_ref<Share(unsigned)> ShareOf,
                             function_ref<void()> Visit) {
   const bool Mirrors = mayMirror(Call.Nest, S);
-  if (Mirrors || knob("GW_UNIFORM", S.Style == Walk::March)) {
+  // Counters that a whole gang shares take none of its lanes' registers.
+  if (Mirrors || S.Style == Walk::March) {
     SmallVector<Value *, 3> Tiles(S.Axes.size());
     const std::function<void(unsigned)> Along = [&](unsigned Index) {
       Value *Span = ShareOf(Index).Span;

@@ -51,7 +51,7 @@ void convergeAtBands(llvm::Function &Body, const BandTable &Bands,
 /// For `Walk::Rows`: a band in the body of the outer one.
 void emitSharedRows(llvm::IRBuilderBase &B, BandCall &Call, const Schedule &S);
 /// For `Walk::Rows`, once the bands are inlined.
-void resolveRowCount(llvm::Function &Kernel);
+void finishRows(llvm::Function &Kernel);
 
 } // namespace gangway
 

@@ -91,9 +91,57 @@ private:
     emitIf(B, B.CreateIsNotNeg(Last), Emit);
   }
 
-  /// Past the loop's end it repeats the last iteration.
-  Value *ahead(Value *K, int64_t Steps) {
-    return emitMin(B, B.CreateNSWAdd(K, B.getInt64(Steps)), Last);
+  /// Emits code for the iteration `Steps` after `K`, if the loop has that.
+  void ifAhead(Value *K, int64_t Steps, function_ref<void()> Emit) {
+    emitIf(B, B.CreateICmpSLE(K, B.CreateNSWSub(Last, B.getInt64(Steps))),
+           Emit);
+  }
+
+  /// The first iteration's address, and the bytes from one to the next.
+  struct Walk {
+    Value *Start;
+    Value *Stride;
+  };
+  template <typename Function> Walk walkOf(LoadInst &Load, Function Again) {
+    Value *Start = Again(Load.getPointerOperand(), B.getInt64(0));
+    Value *Second = Again(Load.getPointerOperand(), B.getInt64(1));
+    return {Start,
+            B.CreateFreeze(B.CreatePtrDiff(B.getInt8Ty(), Second, Start))};
+  }
+  Value *step(Value *From, const Walk &Along, Value *Steps) {
+    return B.CreatePtrAdd(From, B.CreateMul(Along.Stride, Steps));
+  }
+
+  /// Asks for the first iterations' data as the body starts, so that the code
+  /// before the loop hides the wait.
+  void prefetchFirst(LoadInst &Load) {
+    const auto IsKnown = [&](Value *V) {
+      return isa<Argument>(V) || V == P.Counter;
+    };
+    if (!isExpressionOf(Load.getPointerOperand(), IsKnown) ||
+        !isExpressionOf(P.Count, IsKnown))
+      return;
+    B.SetInsertPoint(Body.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    const auto Anew = [&](Value *V, Value *K) {
+      return cloneExpression(B, V, [&](Value *Leaf) {
+        return Leaf == P.Counter ? K : dyn_cast<Argument>(Leaf);
+      });
+    };
+    const Walk Along = walkOf(Load, Anew);
+    Value *Count = Anew(P.Count, nullptr);
+    // Without one test for each.
+    constexpr int64_t Group = 8;
+    emitFor(
+        B, B.getInt64(0), emitMin(B, Count, B.getInt64(S.Ahead)),
+        B.getInt64(Group),
+        [&](Value *K) {
+          Value *Address = step(Along.Start, Along, K);
+          for (int64_t N = 0; N < Group; ++N) {
+            emitPrefetch(B, Address);
+            Address = B.CreatePtrAdd(Address, Along.Stride);
+          }
+        },
+        noUnrollHint(B.getContext()));
   }
 
   /// The foremost load feeds a queue, which those just behind it read too.
@@ -104,31 +152,45 @@ private:
     Type *T = Foremost->getType();
     std::map<int64_t, Value *> Queue;
     Value *Zero = B.getInt64(0);
-    const auto Hold = [&](int64_t Step, Value *First) {
-      B.CreateStore(First, Queue[Step] = createEntryAlloca(Body, T));
+    const auto Hold = [&](int64_t Step) {
+      B.CreateStore(B.CreateFreeze(PoisonValue::get(T)),
+                    Queue[Step] = createEntryAlloca(Body, T));
+      return Queue[Step];
     };
-    beforeLoop([&] {
-      for (const int64_t N : seq<int64_t>(S.ReadAhead))
-        Hold(Front + N, again(Foremost, ahead(Zero, N)));
-      for (const auto &[Load, Step] : reverse(Loads))
-        if (Queue.contains(Step + 1) && !Queue.contains(Step))
-          Hold(Step, again(Load, Zero));
-      emitFor(
-          B, B.getInt64(S.ReadAhead),
-          emitMin(B, B.getInt64(S.Ahead), B.CreateNSWAdd(Last, B.getInt64(1))),
-          B.getInt64(1), [&](Value *K) {
-            emitPrefetch(B, again(Foremost->getPointerOperand(), K));
-          });
-    });
-    B.SetInsertPoint(P.End);
-    for (const auto &[Step, Held] : Queue)
-      B.CreateStore(Queue.contains(Step + 1)
-                        ? B.CreateLoad(T, Queue.at(Step + 1))
-                        : again(Foremost, ahead(P.Counter, S.ReadAhead)),
+    const auto Fetch = [&](Value *Address, Value *Held) {
+      B.CreateStore(B.CreateAlignedLoad(T, Address, Foremost->getAlign()),
                     Held);
-    if (S.Ahead != 0)
-      emitPrefetch(
-          B, again(Foremost->getPointerOperand(), ahead(P.Counter, S.Ahead)));
+    };
+    B.SetInsertPoint(P.Before);
+    const Walk Along =
+        walkOf(*Foremost, [&](Value *V, Value *K) { return again(V, K); });
+    for (const int64_t N : seq<int64_t>(S.ReadAhead)) {
+      Value *Held = Hold(Front + N);
+      ifAhead(Zero, N,
+              [&] { Fetch(step(Along.Start, Along, B.getInt64(N)), Held); });
+    }
+    for (const auto &[Load, Step] : reverse(Loads))
+      if (Queue.contains(Step + 1) && !Queue.contains(Step)) {
+        Value *Held = Hold(Step);
+        ifAhead(Zero, 0, [&] { B.CreateStore(again(Load, Zero), Held); });
+      }
+    // A multiplication in each iteration would cost more than the rest of it.
+    Value *Walked = createEntryAlloca(Body, B.getInt64Ty());
+    B.CreateStore(Zero, Walked);
+
+    B.SetInsertPoint(P.End);
+    for (const auto &[Step, Held] : drop_end(Queue))
+      B.CreateStore(B.CreateLoad(T, Queue.at(Step + 1)), Held);
+    Value *Offset = B.CreateLoad(B.getInt64Ty(), Walked);
+    B.CreateStore(B.CreateAdd(Offset, Along.Stride), Walked);
+    const auto Ahead = [&](int64_t Steps) {
+      return B.CreatePtrAdd(step(Along.Start, Along, B.getInt64(Steps)), Offset);
+    };
+    Value *Newest = Queue.rbegin()->second;
+    B.CreateStore(B.CreateFreeze(PoisonValue::get(T)), Newest);
+    ifAhead(P.Counter, S.ReadAhead, [&] { Fetch(Ahead(S.ReadAhead), Newest); });
+    ifAhead(P.Counter, S.Ahead, [&] { emitPrefetch(B, Ahead(S.Ahead)); });
+    prefetchFirst(*Foremost);
     for (const auto &[Load, Step] : Loads)
       if (Queue.contains(Step))
         Replaced.emplace_back(Load, Queue.at(Step));

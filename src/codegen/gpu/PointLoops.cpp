@@ -1,6 +1,7 @@
 /// `Walk::Points`: each lane runs a few iterations, one after another.
 #include "abi/Primitives.h"
 #include "codegen/gpu/GridLoops.h"
+#include "codegen/gpu/LoadEarly.h"
 #include "codegen/gpu/PointIndices.h"
 #include "region/IRUtils.h"
 
@@ -41,6 +42,12 @@ private:
                        B.CreateIsNotNeg(S.PointAxis == 0 ? Point : At[0]));
   }
 
+  /// A single gang of one lane is an old way to ask for serial order.
+  [[nodiscard]] bool mayBeReordered() const {
+    return Call.Nest.Arrays.empty() &&
+           none_of(S.Axes, [](const Axis &Along) { return Along.Gangs; });
+  }
+
   /// Runs the `Number` points from `First` on, which all exist.
   void run(Value *First, unsigned Number) {
     SmallVector<Value *, 3> Counters;
@@ -52,6 +59,8 @@ private:
         Call.select(B, Along.Loops,
                     emitPoint(B, Counters[Index],
                               ahead(B.getInt64(Index == S.PointAxis ? N : 0))));
+      if (N > 0 && mayBeReordered())
+        markNextIteration(B);
       Call.run(B);
     }
   }

@@ -2,6 +2,7 @@
 /// and its warp helps it with the inner loops.
 #include "codegen/bands/Outline.h"
 #include "codegen/gpu/GridLoops.h"
+#include "plan/Plan.h"
 #include "region/IRUtils.h"
 
 #include "llvm/Transforms/Utils/Local.h"
@@ -104,8 +105,8 @@ public:
   }
 
 private:
-  /// The fewest lanes, as a power of two, that take the mean row in one go and
-  /// leave no lane without a row. Lanes that store take one iteration each, so
+  /// The fewest lanes, as a power of two, that take the mean row in one go, or
+  /// two if rows differ, and leave no lane without a row. Lanes that store take one iteration each, so
   /// that they fill cache lines.
   Value *chooseGroup(Value *SameForAll, Value *OwnLength) {
     constexpr int64_t LongEnough = 1 << 16;
@@ -117,13 +118,14 @@ private:
     else
       for (unsigned Bit = 1; Bit < WarpLanes; Bit *= 2)
         Sum = B.CreateAdd(Sum, emitShuffle(B, Sum, B.CreateXor(Lane, Bit)));
+    const unsigned EachLane = Unroll * (SameForAll || Unroll == 1 ? 1 : 2);
     Value *Bits = B.getInt32(WarpBits);
     for (const unsigned Fewer : reverse(seq(WarpBits))) {
       Value *Lanes = B.CreateShl(Rows, Fewer);
       Bits = B.CreateSelect(
           B.CreateAnd(
               B.CreateICmpUGE(Lanes, B.getInt32(WarpLanes)),
-              B.CreateICmpUGE(B.CreateMul(Lanes, B.getInt32(Unroll)), Sum)),
+              B.CreateICmpUGE(B.CreateMul(Lanes, B.getInt32(EachLane)), Sum)),
           B.getInt32(Fewer), Bits);
     }
     return Bits;
@@ -228,7 +230,13 @@ void emitRowLoops(IRBuilderBase &B, BandCall &Call, const Schedule &S) {
   RowLoops(B, Call, S).emit();
 }
 
-void resolveRowCount(Function &Kernel) {
+void finishRows(Function &Kernel) {
+  for (LoadInst *Load : instructionsOf<LoadInst>(Kernel))
+    if (Load->hasMetadata(note::Streams))
+      Load->setMetadata(LLVMContext::MD_nontemporal,
+                        MDNode::get(Kernel.getContext(),
+                                    ConstantAsMetadata::get(
+                                        IRBuilder<>(Load).getInt32(1))));
   for (CallBase *Query : callsTo(Kernel, RowsPlaceholder))
     replaceAndErase(Query, Kernel.getArg(PointsParameter));
 }

@@ -3,7 +3,6 @@
 #include "codegen/gpu/GridLoops.h"
 #include "codegen/gpu/MatrixUnits.h"
 #include "codegen/gpu/SplitAtLoop.h"
-#include "plan/Knob.h"
 #include "region/IRUtils.h"
 
 using namespace llvm;
@@ -336,7 +335,7 @@ private:
   }
 
   void runBuffer(Value *First) {
-    const unsigned Unroll = knob("GW_UNROLL", 8);
+    constexpr unsigned Unroll = 8;
     if (UsesMatrixUnits) {
       for (unsigned N = 0; N < S.TileDepth; N += ProductSteps)
         multiply(B.CreateNUWAdd(bufferOf(First), number(N)));

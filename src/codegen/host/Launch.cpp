@@ -3,6 +3,7 @@
 #include "abi/Overlap.h"
 #include "codegen/cpu/CpuKernel.h"
 #include "codegen/gpu/GpuLowering.h"
+#include "codegen/gpu/LoadEarly.h"
 #include "codegen/host/ChooseLaunch.h"
 #include "codegen/host/Geometry.h"
 #include "codegen/kernel/Finish.h"
@@ -98,8 +99,10 @@ public:
 
   Function *run() {
     Function &Gpu = compileForGpu();
-    if (!Cpu.Entry)
+    if (!Cpu.Entry) {
       compileForCpu();
+      Description.report(Request.Code.Where.Line);
+    }
     Record.set(B, offsetof(abi::Launch, CpuScratchPerGang), Cpu.ScratchPerGang);
     uint32_t Flags = HasBarriers ? abi::HasBarriers : 0;
     Flags |= Request.WritesUnknown ? abi::WritesUnknown : 0;
@@ -129,8 +132,6 @@ public:
                                Request.Code.Where, R.Function,
                                constructOf(R.Construct.D->Kind)),
               Record.at(B, 0), Packed.at(B, 0), Description.emit(B)});
-    if (&S == &Request.Shape)
-      Description.report(Request.Code.Where.Line);
     replaceAndErase(&Call, B.CreateLoad(Call.getType(), Outputs.at(B, 0)));
     return &Gpu;
   }
@@ -170,6 +171,11 @@ private:
                                            usedByTheBandAlone(Index);
     });
     markReadOnly(Kernel);
+    if (Request.R.allows("early-loads") && issueLoadsEarly(Kernel) &&
+        Request.Overlap.Out && (Request.R.Opts->Targets & abi::TargetGpu) != 0)
+      Request.Out.add(Request.R.Function, Request.Code.Where.Line,
+                      "Loads are issued ahead of earlier stores");
+    removeIterationMarks(Kernel);
     Kernel.setName(Name);
     Kernel.setLinkage(Function::ExternalLinkage);
     Kernel.addFnAttr(KernelAttribute, utostr(G.MaxLanes));

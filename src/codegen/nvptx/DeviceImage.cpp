@@ -98,6 +98,7 @@ Expected<std::string> compile(Module &M, TargetMachine &Target,
   optimize(M, Target);
   if (Opts.allows("inverse-roots"))
     fuseInverseRoots(M);
+  lowerStreamingLoads(M);
   if (is_contained(Opts.PrintStages, "device-ir"))
     errs() << M;
   const std::vector<std::string> Imports = namesOf(M, isImport);

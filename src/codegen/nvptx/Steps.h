@@ -83,6 +83,10 @@ void lowerMath(llvm::Module &M, unsigned Architecture, const Options &Opts,
 /// `optimize`, whose wide loads do not cross its branches.
 void fuseInverseRoots(llvm::Module &M);
 
+/// Has the caches drop first what a `!nontemporal` load fetches. The back end
+/// ignores that mark.
+void lowerStreamingLoads(llvm::Module &M);
+
 /// Leaves only what becomes `.loc` in PTX, or nothing unless `KeepLines`.
 void reduceDebugInfo(llvm::Module &M, bool KeepLines);
 

@@ -3,7 +3,6 @@
 #include "runtime/Process.h"
 
 #include <cstring>
-#include <emmintrin.h>
 
 namespace gangway::runtime {
 namespace {
@@ -11,39 +10,30 @@ namespace {
 using cuda::Api;
 using cuda::check;
 
-long knob(const char *N, long D) { const char *T = getenv(N); return T ? atol(T) : D; }
-#define BufferBytes ({ static const uint64_t V = knob("GW_BUF", 512) * KiB; V; })
-#define MostThreads int(knob("GW_THREADS", 16))
-
-void fill(void *To, const void *From, size_t Bytes) {
-  static const long Mode = knob("GW_NT", 0);
-  size_t Done = 0;
-  auto *D = static_cast<char *>(To);
-  auto *S = static_cast<const char *>(From);
-  if (Mode != 0 && toAddress(To) % 16 == 0)
-    for (; Done + 64 <= Bytes; Done += 64) {
-      if (Mode & 2)
-        _mm_prefetch(S + Done + 4096, _MM_HINT_T1);
-      for (size_t At = Done; At < Done + 64; At += 16)
-        if (Mode & 1)
-          _mm_stream_si128((__m128i *)(D + At), _mm_loadu_si128((const __m128i *)(S + At)));
-        else
-          _mm_store_si128((__m128i *)(D + At), _mm_loadu_si128((const __m128i *)(S + At)));
-    }
-  std::memcpy(D + Done, S + Done, Bytes - Done);
-  _mm_sfence();
-}
-
-uint64_t countPieces(Range Host) {
-  return (Host.size() + BufferBytes - 1) / BufferBytes;
-}
-
-Range pieceOf(Range Host, uint64_t Index) {
-  return Host.intersect(
-      Range::at(Host.Begin + (Index * BufferBytes), BufferBytes));
-}
+constexpr uint64_t BufferBytes = 1 * MiB;
+constexpr int MostThreads = 8;
 
 } // namespace
+
+/// Hands out the parts of a copy, so that a slow thread takes fewer.
+class Staging::Pieces {
+public:
+  Pieces(Address OnDevice, Range Host) : OnDevice(OnDevice), Host(Host) {}
+
+  /// Empty when none is left.
+  Range take() {
+    return Host.intersect(
+        Range::at(Host.Begin + Taken.fetch_add(BufferBytes), BufferBytes));
+  }
+  [[nodiscard]] Address toDevice(Range Piece) const {
+    return OnDevice + (Piece.Begin - Host.Begin);
+  }
+
+private:
+  Address OnDevice;
+  Range Host;
+  std::atomic<uint64_t> Taken = 0;
+};
 
 Staging::Staging(cuda::Context Context)
     : Context(Context),
@@ -73,53 +63,50 @@ void Staging::Channel::open(Address Memory) {
   }
 }
 
-void Staging::Channel::upload(Address OnDevice, Range Host) const {
+void Staging::Channel::upload(Pieces &Left) const {
   constexpr const char *Action = "copy to the GPU";
-  for (uint64_t Index = 0; Index < countPieces(Host); ++Index) {
-    const Range Piece = pieceOf(Host, Index);
-    const unsigned Side = Index % 2;
-    if (Index >= 2)
-      check(Api.EventSynchronize(Done[Side]), Action);
-    fill(Buffers[Side], toPointer(Piece.Begin), Piece.size());
-    check(Api.CopyToDevice(OnDevice + (Index * BufferBytes), Buffers[Side],
-                           Piece.size(), Stream),
+  unsigned Side = 0;
+  for (Range Piece = Left.take(); !Piece.empty(); Piece = Left.take()) {
+    check(Api.EventSynchronize(Done[Side]), Action);
+    std::memcpy(Buffers[Side], toPointer(Piece.Begin), Piece.size());
+    check(Api.CopyToDevice(Left.toDevice(Piece), Buffers[Side], Piece.size(),
+                           Stream),
           Action);
     check(Api.EventRecord(Done[Side], Stream), Action);
+    Side ^= 1;
   }
-  check(Api.StreamSynchronize(Stream), Action);
+  check(Api.EventSynchronize(Done[Side ^ 1]), Action);
 }
 
-void Staging::Channel::download(Address OnDevice, Range Host) const {
+void Staging::Channel::download(Pieces &Left) const {
   constexpr const char *Action = "copy from the GPU";
-  const auto Fetch = [&](uint64_t Index) {
-    if (Index >= countPieces(Host))
-      return;
-    check(Api.CopyToHost(Buffers[Index % 2], OnDevice + (Index * BufferBytes),
-                         pieceOf(Host, Index).size(), Stream),
-          Action);
-    check(Api.EventRecord(Done[Index % 2], Stream), Action);
+  const auto Fetch = [&](unsigned Side) {
+    const Range Piece = Left.take();
+    if (!Piece.empty()) {
+      check(Api.CopyToHost(Buffers[Side], Left.toDevice(Piece), Piece.size(),
+                           Stream),
+            Action);
+      check(Api.EventRecord(Done[Side], Stream), Action);
+    }
+    return Piece;
   };
-  Fetch(0);
-  for (uint64_t Index = 0; Index < countPieces(Host); ++Index) {
-    Fetch(Index + 1);
-    check(Api.EventSynchronize(Done[Index % 2]), Action);
-    const Range Piece = pieceOf(Host, Index);
-    fill(toPointer(Piece.Begin), Buffers[Index % 2], Piece.size());
+  Range Piece = Fetch(0);
+  for (unsigned Side = 0; !Piece.empty(); Side ^= 1) {
+    const Range Next = Fetch(Side ^ 1);
+    check(Api.EventSynchronize(Done[Side]), Action);
+    std::memcpy(toPointer(Piece.Begin), Buffers[Side], Piece.size());
+    Piece = Next;
   }
 }
 
 void Staging::copy(Direction Way, Address OnDevice, Range Host) {
-  const uint64_t Share = roundUp((Host.size() / Threads.size()) + 1, 4 * KiB);
+  Pieces Left(OnDevice, Host);
   Threads.run(Threads.size(), [&](unsigned Thread) {
-    const uint64_t Offset = Thread * Share;
-    const Range Part = Host.intersect(Range::at(Host.Begin + Offset, Share));
-    if (Part.empty())
-      return;
     check(Api.CtxSetCurrent(Context), "use the GPU");
     if (Way == Direction::Upload)
-      Channels[Thread].upload(OnDevice + Offset, Part);
+      Channels[Thread].upload(Left);
     else
-      Channels[Thread].download(OnDevice + Offset, Part);
+      Channels[Thread].download(Left);
   });
 }
 

@@ -22,6 +22,8 @@ public:
   void copy(Direction Way, Address OnDevice, Range Host);
 
 private:
+  class Pieces;
+
   /// What one thread uses. It fills a buffer while the other is on the bus.
   struct Channel {
     cuda::Stream Stream = nullptr;
@@ -29,8 +31,8 @@ private:
     std::array<cuda::Event, 2> Done{};
 
     void open(Address Memory);
-    void upload(Address OnDevice, Range Host) const;
-    void download(Address OnDevice, Range Host) const;
+    void upload(Pieces &Left) const;
+    void download(Pieces &Left) const;
   };
 
   cuda::Context Context;
