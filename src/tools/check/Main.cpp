@@ -3,6 +3,7 @@
 #include "abi/Check.h"
 #include "runtime/Context.h"
 #include "tools/Files.h"
+#include "tools/Options.h"
 #include "tools/check/Sarif.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -59,34 +60,22 @@ struct Request {
 }
 
 Request parse(char **Next) {
+  Expected<ToolArguments> Given = readArguments(
+      Next, "check", Help, {"--compare"}, {"--sarif", "--tolerance"});
+  if (!Given)
+    refuse(toString(Given.takeError()));
   Request R;
-  while (*Next && **Next == '-') {
-    const StringRef Word = *Next++;
-    if (Word == "--")
-      break;
-    const auto [Option, Joined] = Word.split('=');
-    if (Word == "-h" || Word == "--help") {
-      outs() << Help;
-      std::exit(0);
-    } else if (Word == "--compare") {
-      R.Compares = true;
-    } else if (Option != "--sarif" && Option != "--tolerance") {
-      refuse("unknown option '" + Word + "'; see 'gangway check --help'");
-    } else if (Word == Option ? !*Next : Joined.empty()) {
-      refuse("'" + Option + "' needs a value");
-    } else {
-      (Option == "--sarif" ? R.Sarif : R.Tolerance) =
-          Word == Option ? *Next++ : Joined.str();
-    }
-  }
+  R.Command = Given->Command;
+  R.Compares = Given->Options.contains("--compare");
+  if (const StringRef File = Given->Options.lookup("--sarif"); !File.empty())
+    R.Sarif = File;
+  if (const StringRef X = Given->Options.lookup("--tolerance"); !X.empty())
+    R.Tolerance = X;
   if (double Share = 0; R.Tolerance && (!to_float(*R.Tolerance, Share) ||
                                         !std::isfinite(Share) || Share < 0))
     refuse("the tolerance '" + *R.Tolerance + "' is not a number from 0 up");
   if (R.Tolerance && !R.Compares)
     refuse("'--tolerance' needs '--compare'");
-  if (!*Next)
-    refuse("no program to check; see 'gangway check --help'");
-  R.Command = Next;
   return R;
 }
 

@@ -1,7 +1,7 @@
 #include "tools/gangway/AccelInfo.h"
 
 #include "runtime/Context.h"
-#include "runtime/devices/nvidia/Cuda.h"
+#include "runtime/devices/nvidia/NvidiaDevice.h"
 
 #include <cstdio>
 
@@ -15,40 +15,33 @@ void printRow(const char *Label, const std::string &Value) {
 }
 
 void printGpu(int Number) {
-  int Gpu = 0;
-  cuda::check(cuda::Api.DeviceGet(&Gpu, Number), "find the GPU");
-  const auto Query = [&](cuda::Attribute Which) {
-    return std::to_string(cuda::attribute(Gpu, Which));
-  };
-  using enum cuda::Attribute;
+  using std::to_string;
   const DeviceInfo &Info = describeDevice({acc_device_nvidia, Number});
+  const NvidiaLimits Has = limitsOfNvidia(Number);
   std::puts("");
-  printRow("Device Number:", std::to_string(Number));
+  printRow("Device Number:", to_string(Number));
   printRow("Device Name:", Info.Name);
-  printRow("Device Revision Number:",
-           Query(CapabilityMajor) + "." + Query(CapabilityMinor));
-  printRow("Global Memory Size:", std::to_string(Info.Memory));
-  printRow("Number of Multiprocessors:", Query(Multiprocessors));
-  printRow("Total Shared Memory per Block:", Query(MaxSharedMemoryPerBlock));
-  printRow("Maximum Threads per Block:", Query(MaxThreadsPerBlock));
-  printRow("L2 Cache Size:", Query(L2CacheSize) + " bytes");
-  printRow("Max Threads Per SMP:", Query(MaxThreadsPerMultiprocessor));
-  printRow("Default Target:",
-           "cc" + Query(CapabilityMajor) + Query(CapabilityMinor));
+  printRow("Device Revision Number:", to_string(Has.Capability / 10) + "." +
+                                          to_string(Has.Capability % 10));
+  printRow("Global Memory Size:", to_string(Info.Memory));
+  printRow("Number of Multiprocessors:", to_string(Has.Multiprocessors));
+  printRow("Total Shared Memory per Block:", to_string(Has.SharedBytes));
+  printRow("Maximum Threads per Block:", to_string(Has.LanesInGang));
+  printRow("L2 Cache Size:", to_string(Has.CacheBytes) + " bytes");
+  printRow("Max Threads Per SMP:", to_string(Has.LanesInMultiprocessor));
+  printRow("Default Target:", "cc" + to_string(Has.Capability));
 }
 
 } // namespace
 
 void printAccelInfo() {
-  if (cuda::countGpus() == 0) {
-    std::printf("No accelerators found.\n%s.\n", cuda::whyNoGpu());
+  if (countNvidia() == 0) {
+    std::printf("No accelerators found.\n%s.\n", whyNoNvidia());
     return;
   }
-  int Version = 0;
-  cuda::check(cuda::Api.DriverGetVersion(&Version), "query the driver");
   std::puts("");
-  printRow("CUDA Driver Version:", std::to_string(Version));
-  for (int Number = 0; Number < cuda::countGpus(); ++Number)
+  printRow("CUDA Driver Version:", std::to_string(nvidiaDriverVersion()));
+  for (int Number = 0; Number < countNvidia(); ++Number)
     printGpu(Number);
 }
 

@@ -1,7 +1,7 @@
 #include "tools/gangway/Diagnose.h"
 
 #include "runtime/Errors.h"
-#include "runtime/devices/nvidia/Cuda.h"
+#include "runtime/devices/nvidia/NvidiaDevice.h"
 #include "tools/installation/Locations.h"
 
 #include <cstdio>
@@ -119,7 +119,7 @@ void diagnoseToolkit(Diagnosis &D) {
 
 Finding explainAbsence() {
   if (const char *Visible = std::getenv("CUDA_VISIBLE_DEVICES");
-      Visible && cuda::Api.Init)
+      Visible && nvidiaDriverVersion() != 0)
     return {false, format("CUDA_VISIBLE_DEVICES is '%s'", Visible),
             "unset it, or ask the batch system for a GPU"};
   return {false, "programs run on the CPU here",
@@ -159,11 +159,10 @@ Diagnosis diagnoseCompilers() {
 }
 
 std::vector<Finding> diagnoseGpus() {
-  if (cuda::countGpus() == 0)
+  if (countNvidia() == 0)
     return {explainAbsence()};
   std::vector<Finding> Findings;
-  int Driver = 0;
-  cuda::check(cuda::Api.DriverGetVersion(&Driver), "query the driver");
+  const int Driver = nvidiaDriverVersion();
   if (Driver < OldestDriver)
     Findings.push_back(
         {true,
@@ -172,12 +171,8 @@ std::vector<Finding> diagnoseGpus() {
          "install driver 465 or later, or set ACC_DEVICE_TYPE=multicore"});
 
   int Lowest = INT32_MAX;
-  for (int Number = 0; Number < cuda::countGpus(); ++Number) {
-    int Gpu = 0;
-    cuda::check(cuda::Api.DeviceGet(&Gpu, Number), "find the GPU");
-    const int Capability =
-        (cuda::attribute(Gpu, cuda::Attribute::CapabilityMajor) * 10) +
-        cuda::attribute(Gpu, cuda::Attribute::CapabilityMinor);
+  for (int Number = 0; Number < countNvidia(); ++Number) {
+    const int Capability = limitsOfNvidia(Number).Capability;
     if (Capability >= OldestCapability)
       Lowest = std::min(Lowest, Capability);
     else

@@ -1,6 +1,7 @@
 /// `gangway tune`: searches the schedules of a program's kernels while it runs,
 /// and keeps the winners.
 #include "tools/Files.h"
+#include "tools/Options.h"
 #include "tools/tune/Summary.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -41,8 +42,6 @@ struct Request {
 };
 
 Error takeOption(StringRef Option, StringRef Value, Request &R) {
-  if (Value.empty())
-    return createStringError("'" + Option + "' needs a value");
   if (Option == "--file")
     R.File = Value == "-" ? "./-" : Value;
   if (Option == "--top" && !to_integer(Value, R.Top, 10))
@@ -57,35 +56,20 @@ Error takeOption(StringRef Option, StringRef Value, Request &R) {
 }
 
 Expected<Request> parseArguments(char **Next) {
+  Expected<ToolArguments> Given = readArguments(
+      Next, "tune", Help, {"--full"}, {"--budget", "--file", "--top"});
+  if (!Given)
+    return Given.takeError();
   Request R;
-  bool IsFull = false;
-  bool HasBudget = false;
-  while (*Next && **Next == '-') {
-    const StringRef Word = *Next++;
-    if (Word == "--")
-      break;
-    auto [Option, Value] = Word.split('=');
-    if (Word == "-h" || Word == "--help") {
-      outs() << Help;
-      std::exit(0);
-    } else if (Word == "--full") {
-      IsFull = true;
-    } else if (!is_contained({"--budget", "--file", "--top"}, Option)) {
-      return createStringError("unknown option '" + Word +
-                               "'; see 'gangway tune --help'");
-    } else if (Error Failure = takeOption(
-                   Option, Word == Option && *Next ? *Next++ : Value, R)) {
+  R.Command = Given->Command;
+  for (const auto &[Option, Value] : Given->Options)
+    if (Error Failure = takeOption(Option, Value, R))
       return Failure;
-    }
-    HasBudget |= Option == "--budget";
-  }
-  if (IsFull && HasBudget)
-    return createStringError("'--full' takes no '--budget'");
-  if (IsFull)
+  if (Given->Options.contains("--full")) {
+    if (Given->Options.contains("--budget"))
+      return createStringError("'--full' takes no '--budget'");
     R.Budget.reset();
-  if (!*Next)
-    return createStringError("no program to tune; see 'gangway tune --help'");
-  R.Command = Next;
+  }
   return R;
 }
 

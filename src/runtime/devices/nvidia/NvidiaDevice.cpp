@@ -110,30 +110,44 @@ int countNvidia() { return cuda::countGpus(); }
 
 const char *whyNoNvidia() { return cuda::whyNoGpu(); }
 
+int nvidiaDriverVersion() {
+  countNvidia();
+  int Version = 0;
+  if (Api.DriverGetVersion)
+    Api.DriverGetVersion(&Version);
+  return Version;
+}
+
+NvidiaLimits limitsOfNvidia(int Number) {
+  const int Handle = gpuOf(Number);
+  const auto Query = [&](Attribute Which) {
+    return cuda::attribute(Handle, Which);
+  };
+  return {static_cast<int>(capabilityOf(Handle)),
+          Query(Attribute::Multiprocessors),
+          Query(Attribute::MaxThreadsPerMultiprocessor),
+          Query(Attribute::MaxThreadsPerBlock),
+          Query(Attribute::MaxSharedMemoryPerBlock),
+          Query(Attribute::L2CacheSize)};
+}
+
 DeviceInfo describeNvidia(int Number) {
   const int Handle = gpuOf(Number);
   std::array<char, 256> Name{};
   check(Api.DeviceGetName(Name.data(), Name.size() - 1, Handle),
         "query the GPU");
-  int Version = 0;
-  check(Api.DriverGetVersion(&Version), "query the driver");
-  const auto Query = [&](Attribute Which) {
-    return cuda::attribute(Handle, Which);
-  };
-  return {
-      Name.data(),
-      "NVIDIA",
-      format("CUDA %d.%d", Version / 1000, Version % 1000 / 10),
-      memoryOf(Handle),
-      {{"Target", format("-gpu=cc%u", capabilityOf(Handle))},
-       {"Multiprocessors", format("%d", Query(Attribute::Multiprocessors))},
-       {"Lanes in a gang",
-        format("up to %d", Query(Attribute::MaxThreadsPerBlock))},
-       {"Shared memory",
-        format("%d KiB a gang",
-               Query(Attribute::MaxSharedMemoryPerBlock) / 1024)},
-       {"L2 cache", format("%d KiB", Query(Attribute::L2CacheSize) / 1024)}},
-      peaksOf(Handle)};
+  const int Version = nvidiaDriverVersion();
+  const NvidiaLimits Has = limitsOfNvidia(Number);
+  return {Name.data(),
+          "NVIDIA",
+          format("CUDA %d.%d", Version / 1000, Version % 1000 / 10),
+          memoryOf(Handle),
+          {{"Target", format("-gpu=cc%d", Has.Capability)},
+           {"Multiprocessors", format("%d", Has.Multiprocessors)},
+           {"Lanes in a gang", format("up to %d", Has.LanesInGang)},
+           {"Shared memory", format("%d KiB a gang", Has.SharedBytes / 1024)},
+           {"L2 cache", format("%d KiB", Has.CacheBytes / 1024)}},
+          peaksOf(Handle)};
 }
 
 Device &openNvidia(int Number) {

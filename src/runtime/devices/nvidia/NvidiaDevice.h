@@ -9,6 +9,20 @@ namespace gangway::runtime {
 int countNvidia();
 /// Why the count is 0.
 const char *whyNoNvidia();
+/// As CUDA writes it: 12040 for 12.4. It is 0 if no driver was found.
+int nvidiaDriverVersion();
+
+struct NvidiaLimits {
+  /// 86 for 8.6.
+  int Capability;
+  int Multiprocessors;
+  int LanesInMultiprocessor;
+  int LanesInGang;
+  int SharedBytes;
+  int CacheBytes;
+};
+NvidiaLimits limitsOfNvidia(int Number);
+
 DeviceInfo describeNvidia(int Number);
 Device &openNvidia(int Number);
 
