@@ -239,8 +239,10 @@ private:
     };
     Value *From = Falls ? Bound : Start;
     Value *To = Falls ? Start : Bound;
+    // Under `!=` the index may wrap, in its own type.
     Value *Span = Unequal && !Signed && !IsPointer
-                      ? Widen(B.CreateSub(To, From))
+                      ? Widen(B.CreateTrunc(B.CreateSub(To, From),
+                                            T.Index->Phi->getType()))
                       : B.CreateSub(Widen(To), Widen(From));
     if (CmpInst::isNonStrictPredicate(T.Order))
       Span = B.CreateAdd(Span, B.getInt64(1));

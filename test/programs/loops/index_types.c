@@ -16,6 +16,8 @@ int main(void) {
   LOOP((short i = -300; i < 300; i++) a[i + 300] += i);
   LOOP((unsigned char i = 10; i < 250; i++) a[i] += i);
   LOOP((signed char i = -100; i < 100; i++) a[i + 100] += i);
+  LOOP((unsigned char i = 250; i != 4; i++) a[i] += i);
+  LOOP((unsigned char i = 4; i != 250; i--) a[i] += i);
   LOOP((int i = 0; i < (long)size; i++) a[i] += i);
   LOOP((long i = far - 9; i < far + m; i++) a[i - far + 9] = i >> 20);
   LOOP((long i = -far; i < far; i += far / 64) a[(i + far) >> 34] = i >> 30);
