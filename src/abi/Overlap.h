@@ -113,6 +113,12 @@ void __gw_deliver();
 
 /// Does that, and the wait that this thread owes. So does `__gw_end`.
 void __gw_settle();
+
+/// Whether neighbouring constructs may run as one, which no tool would expect.
+int32_t __gw_may_fuse();
+
+/// Whether each of the region's `NoCreate` items was present.
+int32_t __gw_found_all(gangway::abi::Region *R);
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 

@@ -5,6 +5,7 @@
 #include "codegen/bands/FuseNests.h"
 #include "codegen/bands/PromoteReductions.h"
 #include "codegen/gpu/Emulate.h"
+#include "codegen/gpu/NarrowLongDouble.h"
 #include "codegen/host/DataDirectives.h"
 #include "codegen/host/ExportRoutine.h"
 #include "codegen/host/HostCode.h"
@@ -14,25 +15,19 @@
 #include "codegen/nvptx/DeviceImage.h"
 #include "codegen/overlap/DropWaits.h"
 #include "plan/PlanReport.h"
+#include "prepare/JoinRegions.h"
 #include "prepare/Prepare.h"
 #include "prepare/StripMarkers.h"
 #include "region/IRUtils.h"
 #include "region/Markers.h"
 #include "sanitize/CheckedVersions.h"
 
-#include "codegen/gpu/NarrowLongDouble.h"
 #include "llvm/IR/Verifier.h"
 
 using namespace llvm;
 
 namespace gangway {
 namespace {
-
-struct Construct {
-  Marker M;
-  CallBase *Body;
-  std::vector<Liveness> Live;
-};
 
 /// One version of a construct, split into kernels and the host's code.
 struct Compiled {
@@ -84,7 +79,7 @@ public:
   void run() {
     lowerAtomics(M, Diags);
     const SmallVector<Function *> Functions(make_pointer_range(M));
-    std::vector<Construct> Constructs;
+    std::vector<ComputeConstruct> Constructs;
     for (Function *F : Functions)
       for (const Marker &Found : Table.markersIn(*F)) {
         if (prints("directives"))
@@ -96,9 +91,14 @@ public:
     for (Function *F : Functions)
       if (isExportedRoutine(*F))
         compileRoutine(*F);
-    for (const Construct &C : Constructs)
+    auto Joints = joinNeighbours(Constructs);
+    for (const ComputeConstruct &C : Constructs)
       if (!Diags.failed())
         compileConstruct(C);
+    for (const std::unique_ptr<JointRegion> &Joint : Joints)
+      if (!Diags.failed())
+        compileJoint(*Joint);
+    Joints.clear();
     for (Function *F : Functions) {
       lowerDataDirectives(*F, Table.markersIn(*F), Constants, Out);
       stripMarkers(*F);
@@ -234,20 +234,21 @@ private:
       if (Kernel.Planned)
         Kernel.Where = C.Planned[*Kernel.Planned].Where;
       for (User *Call : to_vector(Kernel.F->users())) {
-        const SmallVector<Function *> Versions = emitLaunch(
-            *cast<CallBase>(Call),
-            {R,
-             Kernel,
-             IsSerial ? Serial : C.Planned[*Kernel.Planned].Shape,
-             C.Bands,
-             Uses,
-             C.WritesUnknown,
-             Handle,
-             C.Notes[Number],
-             {C.Effects[Number], Bound, C.V.Optimistic ? &Out : nullptr},
-             C.V.Optimistic,
-             Out},
-            Constants);
+        const SmallVector<Function *> Versions =
+            emitLaunch(*cast<CallBase>(Call),
+                       {R,
+                        Kernel,
+                        IsSerial ? Serial : C.Planned[*Kernel.Planned].Shape,
+                        C.Bands,
+                        Uses,
+                        C.WritesUnknown,
+                        Handle,
+                        C.Notes[Number],
+                        {C.Effects[Number], Bound,
+                         C.V.Optimistic && !R.IsJoint ? &Out : nullptr},
+                        C.V.Optimistic,
+                        Out},
+                       Constants);
         for (const Function *Version : Versions)
           check("gpu", *Version);
         append_range(GpuRoots, Versions);
@@ -257,7 +258,7 @@ private:
     B.SetInsertPoint(Rest);
   }
 
-  void compileConstruct(const Construct &C) {
+  void compileConstruct(const ComputeConstruct &C) {
     Region R{C.M,          C.Body, AllLevels, C.M.D->Function,
              C.M.D->Where, {},     {},        &Opts};
     BasicBlock *Begin = C.Body->getParent()->splitBasicBlock(C.Body);
@@ -308,6 +309,79 @@ private:
         emitCall(B, "free", B.getVoidTy(), In.Host);
     C.Body->eraseFromParent();
     finishHostCode(*Begin, *End, Handle, C.M.Call->getDebugLoc());
+  }
+
+  /// Whether all their loops become one.
+  bool canFuse(ArrayRef<ComputeConstruct> Run) {
+    if (!areNeighbours(Run))
+      return false;
+    JointRegion Trial(Run, Table, Opts);
+    if (!Trial.Prepared)
+      return false;
+    const Version V = makeVersion(Trial.R, *Trial.Prepared, true);
+    std::optional<Facts> F;
+    const Plan P = analyse(Trial.R, V, F);
+    const bool Fuses = isOneNest(*F, P);
+    LoopReport = {};
+    F.reset();
+    V.Code->eraseFromParent();
+    return Fuses;
+  }
+
+  std::vector<std::unique_ptr<JointRegion>>
+  joinNeighbours(ArrayRef<ComputeConstruct> Left) {
+    constexpr size_t MostMembers = 4;
+    std::vector<std::unique_ptr<JointRegion>> Joints;
+    while (Opts.allows("fusion") && !Checked && Left.size() > 1) {
+      size_t Members = 1;
+      while (Members < std::min(Left.size(), MostMembers) &&
+             canFuse(Left.take_front(Members + 1)))
+        ++Members;
+      if (Members > 1)
+        Joints
+            .emplace_back(std::make_unique<JointRegion>(
+                Left.take_front(Members), Table, Opts))
+            ->connect();
+      Left = Left.drop_front(Members);
+    }
+    return Joints;
+  }
+
+  void compileJoint(JointRegion &Joint) {
+    Region &R = Joint.R;
+    auto &Exit = cast<BranchInst>(*R.HostPoint);
+    BasicBlock *Begin = Exit.getParent();
+    IRBuilder<> Top(&Begin->front());
+    IRBuilder<> B(&Exit);
+    Value *Handle = emitJointBegin(Top, B, Joint.Markers, Constants);
+    Compiled Fused;
+    compileVersion(R, *Joint.Prepared, true, Fused);
+    LoopReport = {};
+    Fused.V.Conditions.push_back(B.getTrue());
+    append_range(Fused.V.Conditions, Joint.Conditions);
+    append_range(Fused.V.Reads, Joint.Reads);
+    Value *Trusted = B.CreateAnd(Fused.V.Conditions);
+    std::vector<BoundInput> Bound;
+    bindInputs(B, R, *Fused.V.Code, Fused.Extents, Trusted, Handle, Bound,
+               Constants, nullptr);
+    SmallVector<Value *> Tests{
+        Trusted, Fused.Assumed,
+        B.CreateIsNotNull(
+            emitCall(B, "__gw_found_all", B.getInt32Ty(), Handle)),
+        emitOverlapTest(B, R, Fused.Extents, Bound, Fused.V.Reads)};
+    for (const unsigned Number : Joint.Shared)
+      Tests.push_back(emitWithinMapping(B, R.Inputs[Number],
+                                        Fused.Extents[Number], Bound[Number]));
+    Exit.setCondition(B.CreateFreeze(B.CreateAnd(Tests)));
+    emitIf(B, Exit.getCondition(),
+           [&] { emitVersion(B, R, Fused, Bound, Handle); });
+    emitEnd(B, Handle);
+    finishHostCode(*Begin, *Exit.getParent()->splitBasicBlock(&Exit), Handle,
+                   R.Construct.Call->getDebugLoc());
+    for (const Marker &Later : drop_begin(Joint.Markers))
+      Out.add(R.Function, Later.D->Where.Line,
+              "Kernel fused with the kernel at line " + Twine(R.Where.Line) +
+                  ", if their data is present");
   }
 
   void buildDeviceCode() {

@@ -206,7 +206,8 @@ private:
         Instructions <= LightStep && Sum.L->getNumBlocks() == 2;
     std::vector<Schedule> Found;
     if (IsLight && StateBytes <= 8 && Bytes <= 16)
-      Found.push_back(tiles({X, Y}, {16, 16}, 8, Depth, 4 * Depth, EnoughLarge));
+      Found.push_back(
+          tiles({X, Y}, {16, 16}, 8, Depth, 4 * Depth, EnoughLarge));
     if (IsLight && StateBytes <= 16 && Bytes <= 64)
       Found.push_back(tiles({X, Y}, {8, 8}, 4, Depth, Depth, 1));
     else if (StateBytes <= 64 && Bytes <= 64)
@@ -237,9 +238,9 @@ private:
   /// Whether several lanes may each take a part of the loop, and all run what
   /// comes before it.
   [[nodiscard]] bool canSlice() const {
-    return F.R.allows("split-sums") && Band.Over == AllLevels && StateBytes <= 64 &&
-           bytesAlong(std::nullopt) <= 48 && !Sum.hasClause(ClauseKind::Seq) &&
-           !Sum.Blocker &&
+    return F.R.allows("split-sums") && Band.Over == AllLevels &&
+           StateBytes <= 64 && bytesAlong(std::nullopt) <= 48 &&
+           !Sum.hasClause(ClauseKind::Seq) && !Sum.Blocker &&
            none_of(F.Memory.in(Whole),
                    [&](const Access *A) { return writesEarly(*A); }) &&
            all_of(Sum.Scalars, [&](const CarriedScalar &Scalar) {

@@ -3,7 +3,6 @@
 #include "abi/Primitives.h"
 #include "plan/Columns.h"
 #include "plan/Contraction.h"
-#include "plan/Knob.h"
 #include "plan/Resize.h"
 #include "plan/Rows.h"
 #include "plan/Stencil.h"
@@ -365,11 +364,13 @@ private:
     if (Weight <= Light) {
       S.Points = S.Unroll = MostReuse > 0 || readsLittle(Body) ? 8 : 4;
     } else if (MostReuse > 0) {
-      S.Points = knob("GW_HP", 16);
-      S.Unroll = knob("GW_HU", 2);
-      S.MaxWidth = knob("GW_HW", S.MaxWidth);
+      // Stores share nothing, and do best in the order of memory.
+      const auto Stores =
+          count_if(F.Memory.in(*Body.L), std::mem_fn(&Access::Writes));
+      S.Points = Stores > 2 ? 2 : 16;
+      S.Unroll = 2;
       // Told nothing, `ptxas` saves registers by waiting for each load in turn.
-      S.Resident = knob("GW_HR", 2);
+      S.Resident = 2;
     }
   }
 

@@ -1,12 +1,13 @@
 #include "plan/Stencil.h"
 
-#include "plan/Knob.h"
 #include "plan/Streams.h"
 
 using namespace llvm;
 
 namespace gangway {
 namespace {
+
+constexpr unsigned LongReach = 3;
 
 /// What one step of a lane costs.
 struct Step {
@@ -128,10 +129,20 @@ private:
   const Schedule &S;
 };
 
+/// A step must have enough loads in flight, and save many. A long reach does
+/// that, and so does a box whose every column is read at each of its steps.
+bool pays(const Step &Cost) {
+  constexpr unsigned FewestLoads = 4;
+  constexpr unsigned MostBoxLoads = 12;
+  constexpr unsigned MostRegisters = 64;
+  return Cost.Loads >= FewestLoads && Cost.Registers <= MostRegisters &&
+         (Cost.Reach >= LongReach ||
+          (2 * Cost.Taps > 3 * Cost.Loads && Cost.Loads <= MostBoxLoads));
+}
+
 } // namespace
 
 bool shapeStencil(Facts &F, BandPlan &Band, Schedule &S) {
-  constexpr unsigned MostRegisters = 64;
   if (!F.R.allows("marching") || !Band.Loops.back()->Children.empty())
     return false;
   Marcher Lanes(F, Band, S);
@@ -141,8 +152,7 @@ bool shapeStencil(Facts &F, BandPlan &Band, Schedule &S) {
     if (!Lanes.canTake(0) || !Lanes.canTake(Index))
       continue;
     const Step Cost = Lanes.stepAlong(Index, 1);
-    if (Cost.Loads >= knob("GW_LOADS", 4) && (Cost.Reach >= 3 || (knob("GW_BOX", 1) && 2 * Cost.Taps > 3 * Cost.Loads && Cost.Loads <= 12)) && Cost.Registers <= MostRegisters &&
-        (Along == 0 || Cost.Loads <= Best.Loads)) {
+    if (pays(Cost) && (Along == 0 || Cost.Loads <= Best.Loads)) {
       Along = Index;
       Best = Cost;
     }
@@ -150,32 +160,29 @@ bool shapeStencil(Facts &F, BandPlan &Band, Schedule &S) {
   if (Along == 0)
     return false;
 
+  const bool IsBox = Best.Reach < LongReach;
   S.Style = Walk::March;
   S.WideLoads = false;
-  S.Resident = knob("GW_RES", 4);
   S.PointAxis = Along;
-  S.Points = knob("GW_POINTS", 32);
-  S.Unroll = knob("GW_UNROLL", 1);
-  S.Ahead = knob("GW_AHEAD", 2);
-  S.MaxWidth = knob("GW_WIDTH", 64);
-  const bool IsBox = Best.Reach < 3;
-  S.MostLanes = knob("GW_LANES", 256);
-  if (IsBox) {
-    S.Points = knob("GW_POINTS", 16);
-    S.Axes[1].Each = knob("GW_ROWS", 1);
+  S.Points = IsBox ? 16 : 32;
+  S.Unroll = 1;
+  S.Ahead = 2;
+  S.MaxWidth = IsBox ? 128 : 64;
+  unsigned Registers = Best.Registers;
+  if (Along == 2 && Lanes.canTake(1)) {
+    S.Axes[1].Each = 2;
+    Registers = Lanes.stepAlong(Along, 2).Registers;
   }
-  else if (Along == 2 && Lanes.canTake(1))
-    S.Axes[1].Each = knob("GW_ROWS", 2);
+  // With four gangs a lane has 64 registers, and half of them are for the rest.
+  S.Resident = Registers <= 32 ? 4 : 2;
   for (Instruction *Load : Lanes.Early)
     Band.Notes.push_back({Load, note::Early});
+  // A box's columns would each need two wide loads.
   if (F.R.allows("wide-loads") && !IsBox)
     if (std::optional<Schedule> Wide = Lanes.widen(Band.Notes)) {
-      Wide->Resident = knob("GW_RES", 2);
-      Wide->Points = knob("GW_POINTS", 32);
-      Wide->Ahead = knob("GW_AHEAD", 0);
-      Wide->MaxWidth = knob("GW_WIDTH", 64);
-      if (Wide->Axes[1].Each > 1)
-        Wide->Axes[1].Each = knob("GW_ROWS", 1);
+      Wide->Resident = 2;
+      Wide->Ahead = 0;
+      Wide->Axes[1].Each = 1;
       S.Versions.push_back(std::move(*Wide));
     }
   return true;

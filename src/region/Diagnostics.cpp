@@ -49,7 +49,7 @@ Location locationOf(const Instruction &I) {
 void Diagnostics::report(const Location &Where, const Twine &Message,
                          bool IsError) {
   Failed |= IsError;
-  Repeated = !Said.insert((describe(Where) + Message).str()).second;
+  Repeated = IsMuted || !Said.insert((describe(Where) + Message).str()).second;
   if (Repeated)
     return;
   // LLVM wants a function to blame, but the place says all.

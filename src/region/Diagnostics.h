@@ -21,7 +21,8 @@ Location locationOf(const llvm::Instruction &I);
 /// Says each thing once, though templates and versions repeat code.
 class Diagnostics {
 public:
-  explicit Diagnostics(llvm::Module &M) : M(M) {}
+  explicit Diagnostics(llvm::Module &M, bool IsMuted = false)
+      : M(M), IsMuted(IsMuted) {}
 
   void error(const Location &Where, const llvm::Twine &Message);
   void warning(const Location &Where, const llvm::Twine &Message);
@@ -38,6 +39,7 @@ private:
   void report(const Location &Where, const llvm::Twine &Message, bool IsError);
 
   llvm::Module &M;
+  bool IsMuted;
   llvm::StringSet<> Said;
   bool Repeated = false;
   bool Failed = false;

@@ -103,24 +103,21 @@ bool isArithmetic(const Instruction &I) {
       I);
 }
 
-static bool isSameExpression(const Value *A, const Value *B, bool ThroughLoads,
-                             unsigned Depth) {
-  if (A == B)
-    return true;
-  const auto *X = dyn_cast<Instruction>(A);
-  const auto *Y = dyn_cast<Instruction>(B);
-  if (!X || !Y || Depth == 0 || !X->isSameOperationAs(Y) ||
-      !(isArithmetic(*X) || (ThroughLoads && isa<LoadInst>(X))))
-    return false;
-  return all_of(zip(X->operands(), Y->operands()), [&](const auto &Pair) {
-    return isSameExpression(std::get<0>(Pair).get(), std::get<1>(Pair).get(),
-                            ThroughLoads, Depth - 1);
-  });
-}
-
 bool isSameExpression(const Value *A, const Value *B, bool ThroughLoads) {
-  constexpr unsigned MaxDepth = 12;
-  return isSameExpression(A, B, ThroughLoads, MaxDepth);
+  SmallSetVector<std::pair<const Value *, const Value *>, 16> Pairs;
+  Pairs.insert({A, B});
+  for (size_t Next = 0; Next < Pairs.size(); ++Next) {
+    if (Pairs[Next].first == Pairs[Next].second)
+      continue;
+    const auto *X = dyn_cast<Instruction>(Pairs[Next].first);
+    const auto *Y = dyn_cast<Instruction>(Pairs[Next].second);
+    if (!X || !Y || !X->isSameOperationAs(Y) ||
+        !(isArithmetic(*X) || (ThroughLoads && isa<LoadInst>(X))))
+      return false;
+    for (const auto &[Left, Right] : zip(X->operands(), Y->operands()))
+      Pairs.insert({Left, Right});
+  }
+  return true;
 }
 
 static Value *cloneExpression(IRBuilderBase &B, Value *V,

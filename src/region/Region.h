@@ -119,6 +119,8 @@ struct Region {
   std::deque<Input> Inputs;
   std::deque<LoopDirective> Loops;
   const Options *Opts = nullptr;
+  /// It stands for several constructs, and moves no data. See `JointRegion`.
+  bool IsJoint = false;
 
   /// See `Options::allows`.
   [[nodiscard]] bool allows(llvm::StringRef Transformation) const;

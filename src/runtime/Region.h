@@ -61,6 +61,8 @@ struct Region {
   bool HasPublished = false;
   /// Whether its queued work may touch memory that the host can, or print.
   bool TouchesHost = false;
+  /// A `NoCreate` item was not present.
+  bool HasMissed = false;
   /// Its last kernel runs in slices, for a download to overlap with.
   bool IsSliced = false;
 

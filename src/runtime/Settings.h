@@ -21,6 +21,7 @@ enum class Overlap : uint8_t {
   SwapCopies,
   Pinning,
   Graphs,
+  Fusion,
 };
 
 /// The environment variables. A size or count of 0 means that none was given.

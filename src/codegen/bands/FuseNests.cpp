@@ -139,7 +139,8 @@ void fuse(const Frame &First, const Frame &Second) {
 } // namespace
 
 bool fuseAdjacentNests(Facts &F, const Plan &P, Report &Out) {
-  if (!F.R.is(DirectiveKind::Kernels) || !F.Optimistic || P.Bands.empty())
+  if (!(F.R.is(DirectiveKind::Kernels) || F.R.IsJoint) || !F.Optimistic ||
+      !F.R.allows("fusion") || P.Bands.empty())
     return false;
   for (const auto &[First, Second] : zip(P.Bands, drop_begin(P.Bands))) {
     if (!isPlain(F, First) || !isPlain(F, Second) ||
@@ -163,6 +164,13 @@ bool fuseAdjacentNests(Facts &F, const Plan &P, Report &Out) {
     return true;
   }
   return false;
+}
+
+bool isOneNest(Facts &F, const Plan &P) {
+  return P.Bands.size() == 1 && isPlain(F, P.Bands[0]) &&
+         P.Bands[0].Loops.size() == F.Tree.Nodes.size() &&
+         F.Memory.opaqueCalls().empty() &&
+         F.Memory.in(*P.Bands[0].Loops[0]->L).size() == F.Memory.all().size();
 }
 
 } // namespace gangway

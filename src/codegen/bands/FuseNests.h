@@ -6,12 +6,16 @@
 
 namespace gangway {
 
-/// Makes one nest of two that follow each other in `kernels`, if they have the
-/// same trip counts and an iteration of the second touches only what the same
-/// iteration of the first did. Their arrays then cross memory once.
+/// Makes one nest of two that follow each other in `kernels` or a joint region,
+/// if they have the same trip counts and an iteration of the second touches
+/// only what the same iteration of the first did. Their arrays then cross
+/// memory once.
 ///
 /// Gives whether it changed anything, which outdates the facts and the plan.
 bool fuseAdjacentNests(Facts &F, const Plan &P, Report &Out);
+
+/// Whether one parallel nest makes all of the region's accesses.
+bool isOneNest(Facts &F, const Plan &P);
 
 } // namespace gangway
 

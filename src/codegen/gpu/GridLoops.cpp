@@ -55,7 +55,8 @@ void GridLoops::forEachTile(function_ref<Share(unsigned)> ShareOf,
               return Along(Index - 1);
             Value *Inside = B.getTrue();
             for (const auto [N, Tile] : enumerate(Tiles)) {
-              At[N] = B.CreateNSWAdd(emitPinnedCounter(B, Tile), ShareOf(N).Start);
+              At[N] =
+                  B.CreateNSWAdd(emitPinnedCounter(B, Tile), ShareOf(N).Start);
               Inside = B.CreateAnd(B.CreateICmpSLT(At[N], Counts[N]), Inside);
             }
             emitIf(B, Inside, Visit);

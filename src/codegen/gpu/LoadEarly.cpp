@@ -71,7 +71,8 @@ public:
     } else if (Load && Load->isSimple() && First) {
       if (isNoAliasArgument(objectOf(I)) && !isReadOnly(I) && !moveUp(*Load))
         restart();
-    } else if (I.mayHaveSideEffects() && !isa_and_nonnull<AssumeInst>(Builtin)) {
+    } else if (I.mayHaveSideEffects() &&
+               !isa_and_nonnull<AssumeInst>(Builtin)) {
       restart();
     }
   }
@@ -109,8 +110,9 @@ private:
     SmallSetVector<Instruction *, 8> Moved;
     HeldBytes += bytesOf(Load);
     if (HeldBytes > MostHeldBytes || Doubtful.size() > MostComparisons ||
-        !all_of(Doubtful,
-                [&](const auto *Store) { return cannotStraddle(Load, *Store); }) ||
+        !all_of(
+            Doubtful,
+            [&](const auto *Store) { return cannotStraddle(Load, *Store); }) ||
         !collect(Load, Moved))
       return false;
     const SmallVector<Use *> Uses(make_pointer_range(Load.uses()));

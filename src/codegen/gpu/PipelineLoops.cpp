@@ -184,7 +184,8 @@ private:
     Value *Offset = B.CreateLoad(B.getInt64Ty(), Walked);
     B.CreateStore(B.CreateAdd(Offset, Along.Stride), Walked);
     const auto Ahead = [&](int64_t Steps) {
-      return B.CreatePtrAdd(step(Along.Start, Along, B.getInt64(Steps)), Offset);
+      return B.CreatePtrAdd(step(Along.Start, Along, B.getInt64(Steps)),
+                            Offset);
     };
     Value *Newest = Queue.rbegin()->second;
     B.CreateStore(B.CreateFreeze(PoisonValue::get(T)), Newest);

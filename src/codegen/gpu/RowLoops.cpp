@@ -106,8 +106,8 @@ public:
 
 private:
   /// The fewest lanes, as a power of two, that take the mean row in one go, or
-  /// two if rows differ, and leave no lane without a row. Lanes that store take one iteration each, so
-  /// that they fill cache lines.
+  /// two if rows differ, and leave no lane without a row. Lanes that store take
+  /// one iteration each, so that they fill cache lines.
   Value *chooseGroup(Value *SameForAll, Value *OwnLength) {
     constexpr int64_t LongEnough = 1 << 16;
     Value *Sum = B.CreateTrunc(
@@ -233,10 +233,10 @@ void emitRowLoops(IRBuilderBase &B, BandCall &Call, const Schedule &S) {
 void finishRows(Function &Kernel) {
   for (LoadInst *Load : instructionsOf<LoadInst>(Kernel))
     if (Load->hasMetadata(note::Streams))
-      Load->setMetadata(LLVMContext::MD_nontemporal,
-                        MDNode::get(Kernel.getContext(),
-                                    ConstantAsMetadata::get(
-                                        IRBuilder<>(Load).getInt32(1))));
+      Load->setMetadata(
+          LLVMContext::MD_nontemporal,
+          MDNode::get(Kernel.getContext(),
+                      ConstantAsMetadata::get(IRBuilder<>(Load).getInt32(1))));
   for (CallBase *Query : callsTo(Kernel, RowsPlaceholder))
     replaceAndErase(Query, Kernel.getArg(PointsParameter));
 }

@@ -196,6 +196,18 @@ Value *emitBegin(IRBuilderBase &B, const Marker &M, Descriptors &Constants,
   return Handle;
 }
 
+Value *emitJointBegin(IRBuilderBase &First, IRBuilderBase &Last,
+                      ArrayRef<Marker> Members, Descriptors &Constants) {
+  Value *Handle = emitStart(First, Members.front(), Constants);
+  SmallVector<DataItem> Items;
+  for (const Marker &M : Members)
+    Items.append(describeItems(Last, M));
+  for (DataItem &It : Items)
+    It.What = abi::Action::NoCreate;
+  emitDataCall(Last, Handle, Items, Constants);
+  return Handle;
+}
+
 void emitEnd(IRBuilderBase &B, Value *Handle) {
   emitCall(B, "__gw_end", B.getVoidTy(), Handle);
 }

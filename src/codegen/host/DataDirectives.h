@@ -12,6 +12,11 @@ namespace gangway {
 /// handle.
 llvm::Value *emitBegin(llvm::IRBuilderBase &B, const Marker &M,
                        Descriptors &Constants, Report &Out);
+/// Starts one construct for these, whose clauses only look their data up.
+llvm::Value *emitJointBegin(llvm::IRBuilderBase &First,
+                            llvm::IRBuilderBase &Last,
+                            llvm::ArrayRef<Marker> Members,
+                            Descriptors &Constants);
 void emitEnd(llvm::IRBuilderBase &B, llvm::Value *Handle);
 
 /// Replaces the markers of all directives in `F` that the host carries out by

@@ -16,6 +16,8 @@ bool coversWholeObject(const Input &In, const Extent &Used) {
 }
 
 abi::Action chooseAction(const Region &R, const Input &In, const Extent &Used) {
+  if (R.IsJoint)
+    return abi::Action::NoCreate;
   if (In.Map == Mapping::Snapshot)
     return abi::Action::Snapshot;
   if (In.Map == Mapping::Temporary)

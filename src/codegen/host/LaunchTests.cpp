@@ -78,6 +78,18 @@ Value *emitOverlapTest(IRBuilderBase &B, const Region &R,
   return Holds;
 }
 
+Value *emitWithinMapping(IRBuilderBase &B, const Input &In, const Extent &Used,
+                         const BoundInput &Bound) {
+  if (!Used.isUsed())
+    return B.getTrue();
+  if (!Used.Hull.Valid)
+    return B.getFalse();
+  const Addresses Touched = locate(B, 0, In, Used, Bound);
+  return B.CreateAnd({Used.Hull.Valid,
+                      B.CreateICmpULE(Bound.Begin, Touched.Begin),
+                      B.CreateICmpULE(Touched.End, Bound.End)});
+}
+
 void emitVersionTests(IRBuilderBase &B, const Region &R,
                       ArrayRef<BoundInput> Bound, Schedule &Shape) {
   const auto Address = [&](Value *P) {

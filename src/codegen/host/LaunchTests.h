@@ -23,6 +23,10 @@ llvm::Value *emitOverlapTest(llvm::IRBuilderBase &B, const Region &R,
 void emitVersionTests(llvm::IRBuilderBase &B, const Region &R,
                       llvm::ArrayRef<BoundInput> Bound, Schedule &Shape);
 
+/// Whether all that the region touches of an input lies in the mapping found.
+llvm::Value *emitWithinMapping(llvm::IRBuilderBase &B, const Input &In,
+                               const Extent &Used, const BoundInput &Bound);
+
 } // namespace gangway
 
 #endif

@@ -116,6 +116,7 @@ void SeparateData::enter(Region &R, abi::Item &I) {
   Mapping *M = I.What == Action::NoCreate ? Table.findContaining(Section)
                                           : findWhole(R, I, Section);
   if (!M && !allocates(I)) {
+    R.HasMissed = true;
     if (I.What == Action::Present && !(I.Flags & abi::IfPresent) &&
         !isDeviceAddress(baseOf(I)))
       failAbsent(R, I, Section);
@@ -172,6 +173,7 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
       return;
     }
     if (!CanMap) {
+      R.HasMissed = true;
       const bool IsNeeded = (I.Flags & abi::UnknownSize) || !Section.empty();
       if (IsNeeded && !(I.Flags & abi::Covered) && I.What != Action::NoCreate)
         failAbsent(R, I, Section);

@@ -6,6 +6,7 @@
 #include "runtime/Selection.h"
 #include "runtime/entry/Entries.h"
 #include "runtime/overlap/OwedWait.h"
+#include "runtime/overlap/Switches.h"
 #include "runtime/tune/Tuning.h"
 
 #include <cstring>
@@ -157,6 +158,10 @@ void __gw_end_early(abi::Region *R) {
 void __gw_deliver() { deliverOutputs(); }
 
 void __gw_settle() { settle(); }
+
+int32_t __gw_may_fuse() { return uses(Overlap::Fusion) ? 1 : 0; }
+
+int32_t __gw_found_all(abi::Region *R) { return R->HasMissed ? 0 : 1; }
 
 const abi::Choice *__gw_choose(abi::Region *R, const abi::Tunable *T,
                                int64_t Iterations, int32_t IsContained) {

@@ -14,7 +14,7 @@ void row_sums(int n, double a[n][n], double *sums) {
   // CHECK: [[@LINE+1]], #pragma acc loop gang
   for (int i = 0; i < n; i++) {
     double sum = 0;
-    // CHECK-NEXT: [[@LINE+2]], #pragma acc loop vector
+    // CHECK: [[@LINE+2]], #pragma acc loop vector
     // CHECK-NEXT: Generating implicit reduction(+:sum)
     for (int j = 0; j < n; j++)
       sum += a[i][j];

@@ -90,9 +90,14 @@ private:
   /// An absent argument reads as an array that is not allocated.
   SmallVector<Value *> readOnHost(Value *Descriptor, unsigned Words) {
     auto *Type = ArrayType::get(Host.getInt64Ty(), Words);
-    auto *Empty = new GlobalVariable(
-        *Body.getParent(), Type, /*isConstant=*/true,
-        GlobalValue::PrivateLinkage, Constant::getNullValue(Type), "absent");
+    // One for all constructs, so that their reads can be seen to be the same.
+    Module &M = *Body.getParent();
+    const std::string Name = "gangway.absent." + std::to_string(Words);
+    Value *Empty = M.getOrInsertGlobal(Name, Type, [&] {
+      return new GlobalVariable(M, Type, /*isConstant=*/true,
+                                GlobalValue::PrivateLinkage,
+                                Constant::getNullValue(Type), Name);
+    });
     Descriptor =
         Host.CreateSelect(Host.CreateIsNull(Descriptor), Empty, Descriptor);
     SmallVector<Value *> Fields{Host.CreateLoad(Host.getPtrTy(), Descriptor)};
