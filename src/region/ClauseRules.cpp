@@ -154,6 +154,11 @@ Audience audienceOf(unsigned DeviceType) {
   return DeviceType == acc_device_default ? Audience::Rest : Audience::Other;
 }
 
+bool movesNothing(ClauseKind Kind) {
+  return Kind == ClauseKind::Present || Kind == ClauseKind::NoCreate ||
+         Kind == ClauseKind::DevicePtr;
+}
+
 std::string suggest(StringRef Typo, ArrayRef<StringRef> Words) {
   StringRef Best;
   size_t Limit = (Typo.size() + 2) / 3 + 1;

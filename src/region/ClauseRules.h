@@ -92,6 +92,10 @@ void selectClauses(std::vector<Written> &Clauses, DirectiveKind On,
   });
 }
 
+/// Whether the clause only says that its data is on the device. nvc takes a
+/// `data` construct of such clauses in a routine.
+bool movesNothing(ClauseKind Kind);
+
 /// "; did you mean ...?" if one of `Words` is close to `Typo`, or nothing.
 std::string suggest(llvm::StringRef Typo,
                     llvm::ArrayRef<llvm::StringRef> Words);

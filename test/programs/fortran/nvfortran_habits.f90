@@ -12,6 +12,18 @@ contains
     a = factor * a
     !$acc end kernels
   end subroutine
+
+  subroutine negate(column, n)
+    !$acc routine vector
+    integer :: n, i
+    real :: column(n)
+    !$acc data present(column)
+    !$acc loop vector
+    do i = 1, n
+      column(i) = -column(i)
+    end do
+    !$acc end data
+  end subroutine
 end module
 
 program nvfortran_habits
@@ -46,6 +58,12 @@ program nvfortran_habits
   if (sum(a) /= 264) error stop 'private index'
   call scale(a, 8_8)
   if (sum(a) /= 3 * 264) error stop 'bound before its type'
+
+  !$acc parallel loop gang copy(a)
+  do k = 0, n - 1
+    call negate(a(:, k), n)
+  end do
+  if (sum(a) /= -3 * 264) error stop 'data in a routine'
 
   ! Components with no clause are copied whole, whatever their subscripts.
   allocate(m%width(-2:7), m%area(10, 2))

@@ -2,6 +2,7 @@
 
 #include "frontend/clang/Draft.h"
 #include "frontend/clang/ast/Steps.h"
+#include "region/ClauseRules.h"
 #include "region/Markers.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -135,6 +136,12 @@ void BodyRewriter::visitConstruct(Construct &C) {
       visitStatementOf(C);
       return C.drop();
     }
+  }
+  if (C.D.Kind == DirectiveKind::Data && Routine && !Around.Compute &&
+      llvm::all_of(C.D.Clauses,
+                   [](const Clause &In) { return movesNothing(In.Kind); })) {
+    visitStatementOf(C);
+    return C.drop();
   }
   if (!checkPlace(C))
     return;

@@ -1,5 +1,6 @@
 #include "region/Markers.h"
 #include "frontend/flang/ir/Steps.h"
+#include "region/ClauseRules.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -62,6 +63,9 @@ void emitDirective(Unit &U, LoweredDirective L, CallBase &Hook) {
       (L.Declares && (OnDevice || all_of(L.D.Clauses, [](const Clause &C) {
                         return C.Items.empty();
                       }))))
+    return eraseDirective(Hook);
+  if (OnDevice && L.D.Kind == DirectiveKind::Data &&
+      all_of(L.D.Clauses, [](const Clause &C) { return movesNothing(C.Kind); }))
     return eraseDirective(Hook);
   if (OnDevice && L.D.Kind != DirectiveKind::Loop &&
       L.D.Kind != DirectiveKind::Atomic) {

@@ -261,10 +261,11 @@ private:
                            : "a 'do' loop must follow 'loop'");
       return;
     }
-    // No routine can hold a `data` construct.
-    if (!Compute && any_of(Stack, [](const Open &O) {
-          return O.Spelled == DirectiveKind::Data;
-        }))
+    if (!Compute &&
+        any_of(
+            Stack,
+            [](const Open &O) { return O.Spelled == DirectiveKind::Data; }) &&
+        !declarations().mayRunOnDevice())
       U.Text.report(D.Place,
                     "this 'loop' is in no compute construct, so the host runs "
                     "it; did you mean 'parallel loop'?",
