@@ -14,13 +14,17 @@ namespace gangway {
 void inlineRegion(IRBuilderBase &B, Function &Code,
                   ArrayRef<BoundInput> Bound) {
   expandReductions(Code);
-  Function &Host = *B.GetInsertBlock()->getParent();
+  BasicBlock *First = B.GetInsertBlock();
   Instruction *Rest = &*B.GetInsertPoint();
   inlineOwnCall(*B.CreateCall(&Code));
   B.SetInsertPoint(Rest);
   Code.eraseFromParent();
-  for (CallBase *Call : callsTo(Host, placeholder::Input))
-    replaceAndErase(Call, Bound[constantArgument(*Call, 0)].Passed);
+  // Only the new blocks, since a function may have thousands of constructs.
+  for (BasicBlock &Block : make_range(
+           First->getIterator(), std::next(Rest->getParent()->getIterator())))
+    for (Instruction &I : make_early_inc_range(Block))
+      if (CallBase *Call = asCallTo(&I, placeholder::Input))
+        replaceAndErase(Call, Bound[constantArgument(*Call, 0)].Passed);
 }
 
 static void lowerRead(CallBase &Read, Value *Handle) {
