@@ -79,8 +79,17 @@ program nvfortran_habits
   if (any(m%area(:, 1) /= -1)) error stop 'untouched'
   if (any(m%area(:, 2) /= [(j * (22 - 2 * j), j = 1, 10)])) error stop 'components'
   call own_routines
+  call host_routine(all(2))
+  if (all(2) /= 1) error stop 'routine on the host'
   print *, 'ok'
 contains
+  ! No kernel calls it.
+  subroutine host_routine(x)
+    !$acc routine seq
+    real :: x
+    x = 1
+  end subroutine
+
   subroutine own_routines
     use accel_lib
     use openacc

@@ -98,13 +98,17 @@ void exportDeviceVersions(Module &M) {
     Function *Copy = Copies.lookup(
         Host.getFnAttribute(HostVersionAttribute).getValueAsString());
     const std::string Symbol = Host.getName().str();
-    const bool Exported = Host.hasFnAttribute(marker::RoutineAttribute) &&
+    const bool Exported = Copy &&
+                          Host.hasFnAttribute(marker::RoutineAttribute) &&
                           !Host.hasLocalLinkage();
     Host.removeFnAttr(marker::RoutineAttribute);
     if (Exported)
       Host.setName(Symbol + HostSuffix);
     else
       Host.removeFnAttr(HostVersionAttribute);
+    // Flang drops the copy of an internal procedure that no kernel calls.
+    if (!Copy)
+      continue;
     Copy->setName(Exported ? Symbol : Symbol + ".device");
     Copy->setLinkage(Exported ? Host.getLinkage() : Function::InternalLinkage);
   }
