@@ -1,5 +1,6 @@
 #include "plan/Resize.h"
 
+#include "plan/Fusion.h"
 #include "region/Diagnostics.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -93,13 +94,23 @@ Value *writtenSize(const Facts &F, const BandPlan &Band, ClauseKind Kind,
   return Size ? Size : F.R.Construct.argument(Kind);
 }
 
-/// An array assignment does not: its loops lie where its stores do.
-bool takesDirective(const Facts &F, const LoopNode &Top) {
-  return !F.R.Construct.D->Fortran ||
-         none_of(F.Memory.in(*Top.L), [&](const Access *A) {
-           const Location At = locationOf(*A->At);
-           return At.Line == Top.Where.Line && At.Column == Top.Where.Column;
-         });
+/// Whether the source has this very nest, for a `tile` to stand on.
+bool isAsWritten(const Facts &F, const BandPlan &Band) {
+  const LoopNode &Top = *Band.Loops.front();
+  const LoopNode &Body = *Band.Loops.back();
+  const auto WasInterchanged = [&](const LoopNode *Inner) {
+    return Inner->Where.Line >= Top.Where.Line &&
+           Inner->Where.Line < Body.Where.Line;
+  };
+  // An array assignment's loops lie where its stores do.
+  const auto IsArraySyntax = [&](const Access *A) {
+    const Location At = locationOf(*A->At);
+    return F.R.Construct.D->Fortran && At.Line == Top.Where.Line &&
+           At.Column == Top.Where.Column;
+  };
+  return !Top.Counter->hasMetadata(FusedMetadata) &&
+         none_of(Body.Children, WasInterchanged) &&
+         none_of(F.Memory.in(*Top.L), IsArraySyntax);
 }
 
 std::optional<Schedule> resizeAsWritten(const Facts &F, const BandPlan &Band,
@@ -212,7 +223,7 @@ std::string clausesFor(const Facts &F, const BandPlan &Band,
   constexpr StringLiteral OnConstruct = "num_workers($h) vector_length($w)";
   if (!S.isFlat())
     return OnConstruct.str();
-  if (S.Style == Walk::Rows || !takesDirective(F, *Band.Loops.front()))
+  if (S.Style == Walk::Rows || !isAsWritten(F, Band))
     return "";
   SmallVector<StringRef> Tile(Band.Loops.size(), "1");
   for (const auto [Along, Span] : zip(S.Axes, std::array{"$x", "$y", "$z"}))

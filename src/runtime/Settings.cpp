@@ -1,5 +1,6 @@
 #include "runtime/Settings.h"
 
+#include "abi/TuneChannel.h"
 #include "runtime/Errors.h"
 #include "runtime/devices/ThreadPool.h"
 
@@ -133,6 +134,10 @@ Settings readSettings() {
       static_cast<int>(readNumber("GANGWAY_EMULATED_DEVICES", 1, 1024));
   S.MpiCudaAware = readIfGiven("GANGWAY_MPI_CUDA_AWARE", 1);
   S.Disabled = readDisabled();
+  // A launch that is replayed must be one whole kernel, at once. Fused kernels
+  // are that, and are the ones to tune.
+  if (std::getenv(abi::TuneSocketVariable))
+    S.Disabled |= ~(1U << unsigned(Overlap::Fusion));
   return S;
 }
 

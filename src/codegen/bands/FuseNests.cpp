@@ -1,5 +1,6 @@
 #include "codegen/bands/FuseNests.h"
 
+#include "plan/Fusion.h"
 #include "prepare/Cleanup.h"
 #include "region/IRUtils.h"
 
@@ -149,6 +150,8 @@ bool fuseAdjacentNests(Facts &F, const Plan &P, Report &Out) {
     Out.add(F.R.Function, Second.Loops.front()->Where.Line,
             "Loop fused with the loop at line " +
                 Twine(First.Loops.front()->Where.Line));
+    First.Loops.front()->Counter->setMetadata(
+        FusedMetadata, MDNode::get(F.Code.getContext(), {}));
     SmallVector<std::pair<Frame, Frame>> Levels;
     for (const auto &[A, B] : zip(First.Loops, Second.Loops))
       Levels.emplace_back(Frame(*A), Frame(*B));

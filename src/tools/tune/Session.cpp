@@ -187,8 +187,6 @@ Expected<Outcome> runSession(char **Command, std::optional<double> Budget) {
     return createStringError("cannot listen at '" + Path +
                              "'; set TMPDIR to a short, local path");
   setenv(abi::TuneSocketVariable, Path.c_str(), 1);
-  // A launch that is replayed must be one whole kernel, at once.
-  setenv("GANGWAY_DISABLE", "all", 1);
 
   pid_t Started = 0;
   if (const int Failure =
