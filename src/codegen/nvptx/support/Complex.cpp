@@ -171,6 +171,7 @@ template <typename T> Complex<T> hyperbolicTangent(Complex<T> Z) {
 #define OF_Z(Result, T, Name, Value)                                           \
   extern "C" Result Name(Complex<T> Z) { return Value; }
 
+// Clang multiplies inline, and calls `Multiply` only if that gave NaNs.
 #define DEFINE_COMPLEX(T, F, Multiply, Divide)                                 \
   OF_Z(T, T, cabs##F, magnitude(Z))                                            \
   OF_Z(T, T, carg##F, argument(Z))                                             \
@@ -189,7 +190,8 @@ template <typename T> Complex<T> hyperbolicTangent(Complex<T> Z) {
   extern "C" Complex<T> cpow##F(Complex<T> X, Complex<T> Y) {                  \
     return power(X, Y);                                                        \
   }                                                                            \
-  extern "C" Complex<T> Multiply(T A, T B, T C, T D) {                         \
+  extern "C" [[gnu::noinline, gnu::cold]] Complex<T> Multiply(T A, T B, T C,   \
+                                                              T D) {           \
     return multiply<T>({A, B}, {C, D});                                        \
   }                                                                            \
   extern "C" Complex<T> Divide(T A, T B, T C, T D) {                           \
