@@ -159,6 +159,9 @@ void DirectiveHandler::expandStatement(const ParsedDirective &D) {
     return;
   }
 
+  // Clang wants a loop after `#pragma unroll`, and a draft is a block.
+  const bool FollowsHint = Previous == tok::annot_pragma_loop_hint &&
+                           (D.Combined || D.Kind == DirectiveKind::Loop);
   TokenReader In(PP, Previous);
   if (HasStatement) {
     const llvm::SaveAndRestore Scanning(Scans, Scans + 1);
@@ -172,10 +175,14 @@ void DirectiveHandler::expandStatement(const ParsedDirective &D) {
       In.takeGroup();
   }
   TokenWriter Out(PP, D.Loc);
+  if (FollowsHint)
+    Out.code("do");
   if (HasStatement && In.taken().empty())
     Report.error(D.Loc, "expected a statement after '" + D.name() + "'");
   else
     writeDraft(D, In.taken(), PP, Out);
+  if (FollowsHint)
+    Out.code("while (0);");
   Out.append(In.ahead()).enter();
 }
 
