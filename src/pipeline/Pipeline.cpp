@@ -4,6 +4,8 @@
 #include "codegen/bands/FormBands.h"
 #include "codegen/bands/FuseNests.h"
 #include "codegen/bands/PromoteReductions.h"
+#include "codegen/bands/SinkUpdates.h"
+#include "codegen/bands/UnrollTaps.h"
 #include "codegen/gpu/Emulate.h"
 #include "codegen/gpu/NarrowLongDouble.h"
 #include "codegen/host/DataDirectives.h"
@@ -133,8 +135,10 @@ private:
     while (true) {
       F.emplace(R, *V.Code, V.Optimistic);
       findDependences(*F);
+      if (sinkUpdateLoops(*F, LoopReport))
+        continue;
       Plan P = planRegion(*F);
-      if (!promoteMemoryReductions(*F, P) &&
+      if (!promoteMemoryReductions(*F, P) && !unrollTaps(*F, P, LoopReport) &&
           !fuseAdjacentNests(*F, P, LoopReport))
         return P;
     }
@@ -183,7 +187,7 @@ private:
     C.Notes = noteKernels(*F, P, Host, Diags);
     if (Optimistic) {
       reportPlan(*F, P, Opts.Targets, LoopReport, Diags);
-      Tuned.prepare(*F, P, C.Planned, LoopReport);
+      Tuned.prepare(*F, P, C.Planned, R.IsJoint ? Out : LoopReport);
     }
     C.Effects = findEffects(*F, P, C.Extents, Host, LoopReport);
     shareLocalsBetweenKernels(R, *F, P, Diags);

@@ -28,6 +28,34 @@ uint64_t bytesOf(const Value *Local) {
                : Unknown;
 }
 
+/// Sets `When` to whether a lane's arrays are too large for the L1 cache, and
+/// small enough for shared memory.
+void testLocals(Facts &F, const BandPlan &Band, Schedule &S) {
+  constexpr uint64_t FitsCache = 256;
+  constexpr uint64_t Room = LanesShareBytes / WarpLanes;
+  IRBuilder<> Host(F.R.HostPoint);
+  uint64_t Fixed = 0;
+  SmallVector<Value *> Sizes;
+  for (Value *Local : localsOf(F, Band))
+    if (const CallBase *Call = asCallTo(Local, placeholder::Storage);
+        Call && F.R.isLaunchValue(Call->getArgOperand(0)))
+      Sizes.push_back(F.R.emitOnHost(Host, Call->getArgOperand(0)));
+    else
+      Fixed += bytesOf(Local);
+  S.When = Host.getInt1(Fixed <= Room);
+  if (Fixed > Room)
+    return;
+  Value *Total = Host.getInt64(Fixed);
+  for (Value *Size : Sizes) {
+    S.RoomForLocal = alignDown((Room - Fixed) / Sizes.size(), WidestLoad);
+    S.When = Host.CreateAnd(
+        S.When, Host.CreateICmpULE(Size, Host.getInt64(S.RoomForLocal)));
+    Total = Host.CreateAdd(Total, Size);
+  }
+  S.When = Host.CreateAnd(S.When,
+                          Host.CreateICmpUGT(Total, Host.getInt64(FitsCache)));
+}
+
 class InnerLoop {
 public:
   InnerLoop(Facts &F, const LoopNode &Node)
@@ -97,18 +125,13 @@ private:
 } // namespace
 
 void shapeColumns(Facts &F, BandPlan &Band, Schedule &S, bool MayResize) {
-  constexpr uint64_t FitsCache = 256;
   constexpr int64_t Unrolled = 16;
   const LoopNode &Body = *Band.Loops.back();
   if (!F.R.allows("columns") || Body.Children.empty() ||
       any_of(F.Memory.opaqueCalls(),
              [&](const CallBase *Call) { return Body.L->contains(Call); }))
     return;
-  uint64_t Bytes = 0;
-  for (const Value *Local : localsOf(F, Band))
-    Bytes += bytesOf(Local);
-  bool FewWarps = MayResize && S.Axes.size() == 1 && S.Points == 1 &&
-                  Bytes > FitsCache && Bytes * WarpLanes <= LanesShareBytes;
+  bool FewWarps = MayResize && S.Points == 1;
   SmallVector<Instruction *> Early;
   for (const LoopNode &Node : F.Tree.Nodes) {
     if (&Node == &Body || !Body.L->contains(Node.L) || !Node.Children.empty() ||
@@ -127,15 +150,25 @@ void shapeColumns(Facts &F, BandPlan &Band, Schedule &S, bool MayResize) {
   }
   if (!FewWarps || Early.empty() || !F.R.allows("interleaving"))
     return;
+  Schedule Shared = S;
+  testLocals(F, Band, Shared);
+  const auto *Always = dyn_cast<ConstantInt>(Shared.When);
+  if (Always && Always->isZero())
+    return;
   // The arrays then cost no traffic, but few warps fit beside each other.
   for (Instruction *Load : Early)
     Band.Notes.push_back({Load, note::Early});
-  S.SharesLocals = true;
-  S.Axes[0].Lanes =
-      ConstantInt::get(Type::getInt64Ty(F.Code.getContext()), WarpLanes);
-  S.Resident = 1;
-  S.ReadAhead = 8;
-  S.Ahead = 24;
+  Shared.SharesLocals = true;
+  Shared.Axes = {{{}, IRBuilder<>(F.R.HostPoint).getInt64(WarpLanes)}};
+  Shared.Axes[0].Loops.assign(Band.Order);
+  Shared.Shift = 0;
+  Shared.Resident = 1;
+  Shared.ReadAhead = 8;
+  Shared.Ahead = 24;
+  if (Always)
+    S = std::move(Shared);
+  else
+    S.Versions.push_back(std::move(Shared));
 }
 
 bool hasLargeLocals(Facts &F, ArrayRef<BandPlan *> Bands) {

@@ -36,6 +36,38 @@ private:
     return F.Tree.Dominators.dominates(I.getParent(), L.getLoopLatch());
   }
 
+  /// Whether only a test such as `j != i` keeps a load from running. Unless its
+  /// address follows both, some other iteration then makes the same load.
+  [[nodiscard]] bool runsForAllOthers(LoadInst &Load) const {
+    BasicBlock *Guard = Load.getParent()->getSinglePredecessor();
+    CmpPredicate Test;
+    Value *Left = nullptr;
+    Value *Right = nullptr;
+    BasicBlock *IfTrue = nullptr;
+    BasicBlock *IfFalse = nullptr;
+    if (!Guard || !Sum.L->contains(Guard) || !alwaysRuns(Guard->back()) ||
+        !match(&Guard->back(), m_Br(m_ICmp(Test, m_Value(Left), m_Value(Right)),
+                                    IfTrue, IfFalse)) ||
+        !ICmpInst::isEquality(Test) ||
+        Load.getParent() != (Test == CmpInst::ICMP_NE ? IfTrue : IfFalse))
+      return false;
+    const LoopNode &Lanes = *Band.Loops[Band.Order[0]];
+    const Polynomial Gap = F.Model.of(Left).Value - F.Model.of(Right).Value;
+    const auto Moves = [&](const LoopNode &Node) {
+      return is_contained({-1, 1},
+                          Gap.coefficient(F.Model.symbolOf(Node.Counter))
+                              .asConstant()
+                              .value_or(0));
+    };
+    return Gap.symbols().size() == 2 && Moves(Lanes) && Moves(Sum) &&
+           !(dependsOn(&Load, Lanes.Counter) && dependsOn(&Load, Sum.Counter));
+  }
+
+  [[nodiscard]] bool isSafe(Instruction &Access) const {
+    auto *Load = dyn_cast<LoadInst>(&Access);
+    return alwaysRuns(Access) || (Load && runsForAllOthers(*Load));
+  }
+
   /// Points past the nest's edge run the loop too, on values that mean nothing.
   [[nodiscard]] bool isHarmless(Instruction &I) const {
     if (I.isIntDivRem())
@@ -63,7 +95,7 @@ private:
           any_of(Band.Loops, [&](auto *N) { return N->Counter == Leaf; }))
         return true;
       auto *Load = dyn_cast<LoadInst>(Leaf);
-      return Load && Load->isSimple() && alwaysRuns(*Load) &&
+      return Load && Load->isSimple() && isSafe(*Load) &&
              !isWrittenBefore(*Load) && isRepeatable(Load->getOperand(0));
     });
   }
@@ -93,7 +125,7 @@ private:
       if (&Phi != Sum.Counter)
         StateBytes += Layout.getTypeAllocSize(Phi.getType());
     for (const Access *A : F.Memory.in(*Sum.L)) {
-      if (!isa<LoadInst, StoreInst>(A->At) || !alwaysRuns(*A->At) ||
+      if (!isa<LoadInst, StoreInst>(A->At) || !isSafe(*A->At) ||
           !getLoadStoreType(A->At)->isSingleValueType())
         return false;
       if (Totals.contains(A->At)) {

@@ -104,6 +104,8 @@ struct Schedule {
   unsigned ReadAhead = 0;
   /// `Points`: the lanes' own arrays lie in shared memory.
   bool SharesLocals = false;
+  /// The bytes that each of those has there, if only the launch knows its size.
+  uint64_t RoomForLocal = 0;
   /// Lanes' own arrays in scratch memory lie element by element side by side.
   bool InterleavesLocals = false;
   /// `March` with several `Each` along x: the inputs that must be mapped on
@@ -112,6 +114,8 @@ struct Schedule {
 
   /// Lanes keep their own totals of the scalars that they tally.
   bool TalliesScalars = false;
+  /// Reductions into arrays are atomic updates, and no lane has its own copy.
+  bool TalliesReductions = false;
   /// The inputs of which a gang keeps its own copy. Each must be mapped with at
   /// most `tallyBytes`.
   llvm::SmallVector<unsigned, 1> TallyInputs;

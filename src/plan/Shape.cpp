@@ -112,6 +112,7 @@ private:
   /// best.
   void limitReducingGangs(Schedule &S) const {
     const bool KeepsArrays =
+        !S.TalliesReductions &&
         !callsTo(F.Code, placeholder::ArrayReduction).empty();
     const bool Reduces = any_of(Bands, [](const BandPlan *Band) {
       return Band->IsTop &&
@@ -148,11 +149,14 @@ private:
         any_of(drop_begin(Bands), [](auto *Band) { return Band->IsTop; }) ||
         any_of(Bands, [&](auto *Band) { return hasSizes(*Band); }))
       return;
+    if (!callsTo(F.Code, placeholder::ArrayReduction).empty()) {
+      shapeTalliedReductions(F, *Bands[0], S);
+      return;
+    }
     const LoopNode &Top = *Bands[0]->Loops.front();
     if (callsOut(Top) ||
         (!IgnoresSizes && Top.Directive && !Top.Directive->Tile.empty()) ||
         (Top.Parent && !F.R.is(DirectiveKind::Kernels)) ||
-        !callsTo(F.Code, placeholder::ArrayReduction).empty() ||
         any_of(F.Memory.in(*Top.L),
                [](const Access *A) { return any_of(A->Objects, isLocal); }))
       return;

@@ -50,8 +50,8 @@ public:
   /// The version whose lanes take adjacent points with wide loads and stores.
   std::optional<Schedule> widen(std::vector<AccessNote> &Notes) {
     std::vector<Stream> Streams = streamsAlong(S.PointAxis, std::nullopt);
-    const int64_t Size = sizeOf(Streams.front());
     erase_if(Streams, [](const Stream &One) { return One.Strides[0] == 0; });
+    const int64_t Size = Streams.empty() ? 0 : sizeOf(Streams.front());
     if (!is_contained({4, 8}, Size) || any_of(Streams, [&](const Stream &One) {
           return One.Strides[0] != Size || sizeOf(One) != Size ||
                  !inputNumber(One.Base);
@@ -94,6 +94,10 @@ public:
          streamsAlong(Index, Rows > 1 ? std::optional(1) : std::nullopt)) {
       const uint64_t Words =
           divideCeil(F.Code.getDataLayout().getTypeAllocSize(One.Element), 4);
+      if (One.isStill()) {
+        Cost.Registers += Words;
+        continue;
+      }
       Cost.Taps += count_if(One.Taps, [](const Tap &At) { return At.IsEarly; });
       for (const auto &[Across, Window] : One.reaches(Rows)) {
         const auto Held = unsigned(Window.second - Window.first);
@@ -174,7 +178,7 @@ bool shapeStencil(Facts &F, BandPlan &Band, Schedule &S) {
     Registers = Lanes.stepAlong(Along, 2).Registers;
   }
   // With four gangs a lane has 64 registers, and half of them are for the rest.
-  S.Resident = Registers <= 32 ? 4 : 2;
+  S.Resident = !IsBox && Registers <= 32 ? 4 : 2;
   for (Instruction *Load : Lanes.Early)
     Band.Notes.push_back({Load, note::Early});
   // A box's columns would each need two wide loads.

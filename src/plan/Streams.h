@@ -32,6 +32,10 @@ struct Stream {
   using Reaches =
       std::map<std::pair<int64_t, int64_t>, std::pair<int64_t, int64_t>>;
   [[nodiscard]] Reaches reaches(unsigned Rows) const;
+  /// Whether it is one element throughout, as a coefficient is.
+  [[nodiscard]] bool isStill() const {
+    return Strides == std::array<Polynomial, 3>{};
+  }
 };
 
 struct StreamQuery {

@@ -14,6 +14,19 @@ void shapeTallies(Facts &F, BandPlan &Band, Schedule &S);
 /// How the results of several such updates combine.
 std::optional<Reducer> reducerOf(const llvm::AtomicRMWInst &Update);
 
+/// `*p = *p + amount`, which an atomic update could replace.
+struct PlainTally {
+  llvm::LoadInst *Old;
+  llvm::Instruction *Sum;
+  llvm::Value *Amount;
+  llvm::AtomicRMWInst::BinOp Operation;
+};
+std::optional<PlainTally> matchPlainTally(llvm::StoreInst &Store);
+
+/// The same for a flat kernel's reductions into arrays, if the data chooses the
+/// elements, as in a histogram. Each lane's own copy would be mostly unused.
+void shapeTalliedReductions(Facts &F, BandPlan &Band, Schedule &S);
+
 } // namespace gangway
 
 #endif

@@ -35,6 +35,8 @@ std::pair<std::string, std::string> describeVersion(const Schedule &S) {
     return {formatv("an array has at most {0} bytes",
                     tallyBytes(S.TallyInputs.size())),
             "a gang gathers its atomic updates in shared memory"};
+  if (S.SharesLocals)
+    return {"they fit", "private arrays are kept in shared memory"};
   if (S.Style == Walk::March)
     return {"the rows are aligned",
             formatv("a lane takes {0} adjacent iterations with wide loads",
@@ -58,6 +60,7 @@ std::string describeTechniques(const Schedule &Main) {
   Say(Main.WideLoads, "Adjacent elements are fetched with one load");
   Say(Main.TalliesScalars,
       "Atomic updates of a scalar are combined within each gang");
+  Say(Main.TalliesReductions, "Array reductions are made by atomic updates");
   Say(Main.SharesLocals, "Private arrays are kept in shared memory");
   Say(Main.InterleavesLocals,
       "Private arrays are interleaved, so that lanes' accesses coalesce");

@@ -106,6 +106,23 @@ void markTallyBound(IRBuilderBase &B, bool IsEnd) {
                   {}, MemoryEffects::inaccessibleMemOnly());
 }
 
+void makeTalliesAtomic(Function &Body) {
+  for (StoreInst *Store : instructionsOf<StoreInst>(Body)) {
+    MDNode *Note = Store->getMetadata(note::Tally);
+    if (!Note)
+      continue;
+    const PlainTally Update = *matchPlainTally(*Store);
+    IRBuilder<>(Store)
+        .CreateAtomicRMW(Update.Operation, Store->getPointerOperand(),
+                         Update.Amount, Store->getAlign(),
+                         AtomicOrdering::Monotonic)
+        ->setMetadata(note::Tally, Note);
+    Store->eraseFromParent();
+    Update.Sum->eraseFromParent();
+    Update.Old->eraseFromParent();
+  }
+}
+
 void gatherTallies(Function &Kernel, const Schedule &S) {
   const SmallVector<CallBase *> Begins = callsTo(Kernel, BeginPlaceholder);
   if (Begins.empty())

@@ -17,6 +17,9 @@ void markTallyBound(llvm::IRBuilderBase &B, bool IsEnd);
 /// Needs the bands inlined. Takes the updates that have `note::Tally`.
 void gatherTallies(llvm::Function &Kernel, const Schedule &S);
 
+/// For `Schedule::TalliesReductions`: rewrites the updates in a band's body.
+void makeTalliesAtomic(llvm::Function &Body);
+
 } // namespace gangway
 
 #endif

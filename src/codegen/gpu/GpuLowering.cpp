@@ -24,6 +24,12 @@ void GpuLowering::emitLoops(IRBuilderBase &B, BandCall &Call, Team Outer) {
     markTallyBound(B, true);
 }
 
+bool GpuLowering::updatesArraysInPlace(Function &Body) const {
+  if (Shape.TalliesReductions)
+    makeTalliesAtomic(Body);
+  return Shape.TalliesReductions;
+}
+
 void GpuLowering::finishKernel(Function &Kernel) {
   if (Shape.Style == Walk::Rows)
     finishRows(Kernel);
@@ -73,6 +79,7 @@ void GpuLowering::adjustRoom(StorageRoom &Room) const {
   Room.Interleaves = Shape.InterleavesLocals;
   if (!Shape.SharesLocals)
     return;
+  Room.RoomForLocal = Shape.RoomForLocal;
   if (const auto *Lanes = dyn_cast_or_null<ConstantInt>(Shape.Axes[0].Lanes))
     Room.SharingLanes = Lanes->getZExtValue();
 }

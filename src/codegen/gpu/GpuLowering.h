@@ -22,6 +22,7 @@ public:
 private:
   void emitLoops(llvm::IRBuilderBase &B, BandCall &Call, Team Outer) override;
   void shareIterations(llvm::IRBuilderBase &B, BandCall &Call, Team Outer);
+  bool updatesArraysInPlace(llvm::Function &Body) const override;
   void finishKernel(llvm::Function &Kernel) override;
   void adjustRoom(StorageRoom &Room) const override;
   void prepare(llvm::Function &F, Team Who, bool IsRoutine) override;

@@ -39,7 +39,8 @@ public:
     };
     const SmallVector<const Access *> All(make_pointer_range(F.Memory.all()));
     for (Stream &One : findStreams(F, All, {Counters, IsFixed, IsEarly}))
-      Walked.emplace_back(B, std::move(One), Cell{Columns, Rows, S.Unroll});
+      if (!One.isStill())
+        Walked.emplace_back(B, std::move(One), Cell{Columns, Rows, S.Unroll});
     liftTaps();
   }
 

@@ -214,6 +214,8 @@ void pipelineInnerLoops(Function &Body, const Schedule &S) {
     for (const LoopNode &Node : F.Tree.Nodes)
       if (Node.Counter && Node.Children.empty()) {
         Found.push_back(describe(F, Node));
+        if (S.ReadAhead == 0)
+          Found.back().Queues.clear();
         // A whole turn of the queues then moves no register.
         if (!Found.back().Queues.empty())
           addStringMetadataToLoop(Node.L, "llvm.loop.unroll.count",

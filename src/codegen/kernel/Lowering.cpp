@@ -129,7 +129,9 @@ void Lowering::expand(CallBase &Call, Team Outer) {
   Value *Start = Call.getArgOperand(Nest.Depth);
   B.CreateStore(Start, Loops.Carried);
   SmallVector<SmallVector<Value *, 4>> Copies;
-  for (const ArrayReduction &Array : Nest.Arrays) {
+  const bool NeedsCopies = !Nest.Arrays.empty() && !updatesArraysInPlace(*Body);
+  for (const ArrayReduction &Array :
+       NeedsCopies ? ArrayRef(Nest.Arrays) : ArrayRef<ArrayReduction>()) {
     Value *Offset = Call.getArgOperand(Array.Offset);
     Value *Bytes = Call.getArgOperand(Array.Bytes);
     if (auto *Frozen = dyn_cast<FreezeInst>(Bytes))

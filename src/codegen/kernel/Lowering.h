@@ -68,6 +68,11 @@ protected:
   /// Readies code that a whole team runs, while its bands are still calls.
   virtual void prepare(llvm::Function & /*F*/, Team /*Who*/,
                        bool /*IsRoutine*/) {}
+  /// Whether it has changed a band's body to need no copies of the arrays that
+  /// the band reduces.
+  virtual bool updatesArraysInPlace(llvm::Function & /*Body*/) const {
+    return false;
+  }
   /// Comes once its bands are loops, and before its locals are placed.
   virtual void finishKernel(llvm::Function & /*Kernel*/) {}
   virtual void adjustRoom(StorageRoom & /*Room*/) const {}

@@ -79,13 +79,13 @@ void placeStorage(Function &F, const StorageRoom &Room) {
     const uint64_t Size =
         Fixed ? alignTo(*Fixed->getAllocationSize(F.getDataLayout()),
                         AnyAlignment)
-              : 0;
+              : Room.RoomForLocal;
     const std::optional<Interleaving> Elements =
         Owner == Team::Lane && Room.Callers == Team::Block && Room.Lent
             ? Interleaving::of(*Local)
             : std::nullopt;
-    if (Fixed && Elements && Room.SharingLanes != 0 && Elements->isIndexed() &&
-        Size * Room.SharingLanes <= LanesShareLeft) {
+    if (Size != 0 && Elements && Room.SharingLanes != 0 &&
+        Elements->isIndexed() && Size * Room.SharingLanes <= LanesShareLeft) {
       LanesShareLeft -= Size * Room.SharingLanes;
       Elements->moveTo(createShared(*F.getParent(),
                                     Type::getInt8Ty(F.getContext()),

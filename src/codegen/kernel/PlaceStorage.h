@@ -20,6 +20,8 @@ struct StorageRoom {
   bool Interleaves = false;
   /// If not 0, the block's size, and its lanes' arrays go to shared memory.
   unsigned SharingLanes = 0;
+  /// See `Schedule::RoomForLocal`.
+  uint64_t RoomForLocal = 0;
 };
 
 /// Finds a home for each local that a stack cannot hold: one that lanes share,

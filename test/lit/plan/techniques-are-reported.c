@@ -2,8 +2,9 @@
 // RUN: %gwcc -acc -gpu=cc90 -Minfo=accel -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: %gwcc -acc -Minfo=accel -c %s -o %t.o -fno-acc-marching -fno-acc-tiles \
 // RUN:   -fno-acc-rows -fno-acc-tallies -fno-acc-columns -fno-acc-early-loads \
-// RUN:   -fno-acc-interleaving -fno-acc-points 2>&1 | FileCheck %s --check-prefix=OFF
-// OFF-NOT: {{march|shared memory|a warp takes|combined|ahead|interleaved|Each lane}}
+// RUN:   -fno-acc-interleaving -fno-acc-points -fno-acc-interchange \
+// RUN:   -fno-acc-unrolling 2>&1 | FileCheck %s --check-prefix=OFF
+// OFF-NOT: {{march|shared memory|a warp takes|combined|ahead|interleaved|Each lane|interchanged|unrolled}}
 
 void stencil(int n, const float *u, float *v) {
 #pragma acc parallel loop collapse(2)
@@ -11,16 +12,18 @@ void stencil(int n, const float *u, float *v) {
     // CHECK: Each lane marches through 32 iterations
     // CHECK: If the rows are aligned, a lane takes 4 adjacent iterations
     for (int j = 2; j < n - 2; j++)
-      v[i * n + j] = u[(i - 2) * n + j] + u[(i + 2) * n + j] + u[i * n + j - 2] +
-                     u[i * n + j + 2] + u[i * n + j + 1];
+      // CHECK: [[@LINE+1]], Loop is unrolled
+      for (int r = -2; r <= 2; r++)
+        v[i * n + j] += u[(i + r) * n + j] + u[i * n + j + r];
 }
 
 void product(int n, const double *a, const double *b, double *c) {
 #pragma acc kernels
   for (int i = 0; i < n; i++)
+    // CHECK: [[@LINE+2]], Loop interchanged with the loop at line [[@LINE+3]]
     // CHECK: a gang takes a tile of 128x128 through shared memory, and a lane 8x8, on the matrix units
-    for (int j = 0; j < n; j++)
-      for (int k = 0; k < n; k++)
+    for (int k = 0; k < n; k++)
+      for (int j = 0; j < n; j++)
         c[i * n + j] += a[i * n + k] * b[k * n + j];
 }
 

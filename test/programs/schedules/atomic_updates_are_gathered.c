@@ -47,12 +47,31 @@ static void number(int n) {
   CHECK_EACH(i, n, seen[i] == 1);
 }
 
+static void reduce(int n, int bins) {
+  const int *key = noisy(n);
+  int *count = noisy(bins + 5);
+  double *weight = calloc(bins, sizeof(double));
+#pragma acc parallel loop copyin(key[0:n]) reduction(+:count[5:bins], weight[0:bins])
+  for (int i = 0; i < n; i++) {
+    count[5 + key[i] * i % bins]++;
+    if (key[i] % 2)
+      weight[key[i] % bins] += i;
+  }
+  for (int i = 0; i < n; i++) {
+    count[5 + key[i] * i % bins]--;
+    weight[key[i] % bins] -= key[i] % 2 * i;
+  }
+  CHECK_EACH(i, bins, count[5 + i] == noise(5 + i) && weight[i] == 0);
+}
+
 int main(void) {
   // 2048 doubles are the most that fit, and 4093 + 5 ints reach past the copy.
   const int bins[] = {1, 37, 2048, 4093, 9001};
   for (unsigned i = 0; i < sizeof bins / sizeof *bins; i++)
     tally(17001, bins[i]);
   tally(100, 7);
+  reduce(17001, 37);
+  reduce(17001, 5000);
   number(17002);
   return finish();
 }
