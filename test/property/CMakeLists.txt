@@ -10,7 +10,7 @@ foreach(language ${languages})
   math(EXPR seed "${seed} + 1")
   add_test(NAME property-${language}
            COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py
-                   --language ${language} --seeds ${seed} --programs 1-38
+                   --language ${language} --seeds ${seed} --programs 1-44
                    -O $<IF:$<STREQUAL:${language},cpp>,0,2>
                    --bin ${GANGWAY_BIN_DIR})
 endforeach()

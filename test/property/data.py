@@ -109,7 +109,8 @@ def map_data(drawer: Drawer, body: list[Statement]) -> Program:
         elif drawer.chance(0.3):
             construct.clauses.others.append("default(present)")
 
-    if drawer.chance(0.35):
+    # Queues are ordered by the names of arrays.
+    if drawer.chance(0.35) and not (program.aliases and len(constructs) > 1):
         use_queues(drawer, body)
         body.append(Standalone("wait"))
     if way == "structured":

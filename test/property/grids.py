@@ -46,6 +46,7 @@ class GridDrawer(Drawer):
         types: list[Type] = ["double", "double", "double", "float", "float", "int"]
         self.type = random.choice(types)
         self.layout = self.draw_layout()
+        self.constructs = ["parallel", "kernels"]
 
     def span(self, most: int, rank: int = 1) -> int:
         most = round(most * self.scale ** (1 / rank))
@@ -128,7 +129,7 @@ class GridDrawer(Drawer):
     ) -> Construct:
         """A construct that runs `body`, which may reduce into results, at each
         point. `variables` are private to a point."""
-        kind = kind or self.random.choice(["parallel", "kernels"])
+        kind = kind or self.random.choice(self.constructs)
         construct = Construct("kernels" if kind == "kernels" else "parallel")
         lanes = any(
             isinstance(each, Loop) and each.directive and each.directive.mode != "seq"

@@ -72,15 +72,15 @@ class PatternDrawer(GridDrawer):
     def stencil(self) -> Program:
         rank, radius = (
             self.random.choice([1, 2, 2, 2, 3, 3, 3]),
-            self.random.randint(1, 4),
+            self.random.choice([1, 1, 2, 2, 3, 4]),
         )
         extents, indices = self.grid(rank, radius), "ijk"[:rank]
         source, target = self.array(*extents), self.array(*extents)
         result = self.temporary()
         body: list[Statement]
-        if self.chance(0.6):
+        if self.chance(0.55):
             body = [Assign(result, self.star(source, radius))]
-        elif (2 * radius + 1) ** rank <= 27 and self.chance(0.7):
+        elif (2 * radius + 1) ** rank <= 27 and self.chance(0.45):
             box = itertools.product(range(-radius, radius + 1), repeat=rank)
             body = [Assign(result, self.neighbours(source, list(box)))]
         else:
@@ -106,12 +106,13 @@ class PatternDrawer(GridDrawer):
             Affine(0, ((1, a), (1, b))) for a, b in zip("ijk", offsets, strict=False)
         ]
         weight = at(weights, offsets, (radius,) * len(offsets))
-        nest: Statement = Accumulate(
-            result, "+", Binary("*", weight, Element(source, tuple(moved)))
-        )
+        body: list[Statement] = [
+            Accumulate(result, "+", Binary("*", weight, Element(source, tuple(moved))))
+        ]
         for name in reversed(offsets):
-            nest = Loop(name, Affine(-radius), Affine(radius), body=[nest])
-        return nest
+            nest = Loop(name, Affine(-radius), Affine(radius), body=body)
+            body = [nest]
+        return self.summing(nest, [result])
 
     def in_place(self) -> Program:
         """A stencil whose two arrays may be one, which only the launch can tell."""
@@ -341,6 +342,48 @@ class PatternDrawer(GridDrawer):
         if self.chance(0.25):
             body = [Guard(at(self.array(count), "i"), Affine(700), body)]
         return self.finish([self.loop("i", count)], body)
+
+    def exchanges(self) -> Program:
+        """Stores and then loads, of elements that the data may make the same."""
+        count, width = self.span(2500), self.random.choice([1, 2, 3, 5])
+        tables = [self.array(count, width) for _ in range(self.random.randint(1, 2))]
+        places = [
+            modulo(at(self.array(count, kind="int"), "i"), width) for _ in range(2)
+        ]
+
+        def element() -> Element:
+            place = self.random.choice([*places, Affine(self.random.randrange(width))])
+            return Element(self.random.choice(tables), (index("i"), place))
+
+        body: list[Statement] = [
+            Assign(element(), modulo(total([element(), self.weighted(element())])))
+            for _ in range(self.random.randint(2, 4))
+        ]
+        return self.finish([self.loop("i", count)], body)
+
+    def updates(self) -> Program:
+        """A loop whose order matters, around one that updates a line in place."""
+        steps, length, lines = self.span(20, 3), self.span(200, 3), self.span(12, 3)
+        around = [self.loop("i", lines)] if self.chance(0.6) else []
+        shape, indices = ((lines, length), "ij") if around else ((length,), "j")
+        own = at(self.array(*shape), indices)
+        terms = [self.weighted(own), at(self.array(steps, length), "kj")]
+        terms.append(index("k") if self.chance(0.4) else at(self.array(steps), "k"))
+        outer, inner = self.loop("k", steps), self.loop("j", length)
+        if self.chance(0.2):
+            # Then the two must not be interchanged.
+            terms.append(Element(own.array, (*own.subscripts[:-1], Affine(0))))
+            inner.first = Affine(1)
+        for loop in (outer, inner):
+            if self.chance(0.25):
+                loop.first, loop.last, loop.step = loop.last, loop.first, -1
+            loop.step *= self.random.choice([1, 1, 1, 2])
+        if self.chance(0.15):
+            inner.first, inner.last, inner.step = index("k", 1), Affine(length - 1), 1
+        outer.body, inner.body = [inner], [Assign(own, modulo(total(terms)))]
+        if around:
+            return self.finish(around, [outer])
+        return map_data(self, [Construct("kernels", [outer])])
 
     def transpose(self) -> Program:
         extents = self.grid(self.random.choice([2, 2, 3]))

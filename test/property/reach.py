@@ -16,7 +16,7 @@ ROOT = RUNNER.parents[2]
 TRIES = 20
 # The kind that is meant for each. `tuning` needs a file, which the fuzzer writes.
 KINDS = {
-    "stencil": "points marching streaming-stores",
+    "stencil": "points marching streaming-stores unrolling prefetch",
     "product": "tiles matrix-units register-blocks",
     "rows": "rows",
     "histogram": "tallies atomic-tables",
@@ -24,6 +24,9 @@ KINDS = {
     "columns": "columns interleaving",
     "records": "wide-loads avx2",
     "sequence": "drop-waits late-results signals chains",
+    "neighbouring": "fusion",
+    "exchanges": "early-loads",
+    "updates": "interchange",
     "cycle": "graphs",
     "download": "alternate slices",
     "jacobi": "swap-copies",

@@ -38,9 +38,10 @@ PRINTERS = {
 DRAWERS: dict[str, Callable[[Random, str, float], Any]] = {
     "nest": NestDrawer,
     **dict.fromkeys(["sequence", "jacobi", "download"], SequenceDrawer),
+    "neighbouring": SequenceDrawer,
     **dict.fromkeys(["stencil", "in_place", "product", "pairs", "rows"], PatternDrawer),
     **dict.fromkeys(["histogram", "columns", "short", "divergent"], PatternDrawer),
-    **dict.fromkeys(["records", "transpose"], PatternDrawer),
+    **dict.fromkeys(["records", "transpose", "exchanges", "updates"], PatternDrawer),
     "cycle": CycleDrawer,
 }
 USUAL_KINDS = [*DRAWERS, "nest", "stencil", "nest"]

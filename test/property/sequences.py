@@ -141,6 +141,26 @@ class SequenceDrawer(PatternDrawer):
             body.append(Swap(*self.random.sample(self.fields, 2)))
         return self.repeat(body + late, [1, 2, 3, 5, 9, 14])
 
+    def neighbouring(self) -> Program:
+        """Loops to fuse, and now and then one that must stay apart."""
+        self.reducing = 0.15
+        self.constructs = [self.random.choice(["parallel", "parallel", "kernels"])]
+        works = self.random.choices(
+            ["add", "scale", "copy", "stencil"],
+            [4, 3 * (self.constructs == ["parallel"]), 1, 1],
+            k=self.random.choice([2, 2, 3, 5]),
+        )
+        if "stencil" in works:
+            self.margin = 1
+        elif self.layout == "linear" and self.chance(0.3):
+            self.program.aliases[self.fields[0]] = self.fields[1]
+        body: list[Statement] = []
+        for work in works:
+            extend(body, self.kernel(work), self.chance(0.5))
+            if self.chance(0.2):
+                body.append(self.observe(index("s")))
+        return self.repeat(body, [1, 3])
+
     def jacobi(self) -> Program:
         """A stencil and the copy back, with other work now and then."""
         old, new, *_ = self.fields
