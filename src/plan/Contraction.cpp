@@ -12,6 +12,9 @@ using namespace llvm::PatternMatch;
 namespace gangway {
 namespace {
 
+/// The warps that share a split sum.
+constexpr unsigned Slices = 8;
+
 class Contraction {
 public:
   Contraction(Facts &F, const BandPlan &Band)
@@ -27,7 +30,7 @@ public:
       if (none_of(Staged, [&](auto *V) { return uses(V, X) && uses(V, Y); }) &&
           bytesAlong(X) != 0 && bytesAlong(Y) != 0)
         return shapeSquares(X, Y);
-    return bytesAlong(X) == 0 ? shapeLine(X) : std::vector<Schedule>();
+    return bytesAlong(X) == 0 ? shapeLine(X) : shapeFewSums(X);
   }
 
 private:
@@ -116,7 +119,6 @@ private:
 
   /// Each must be a running total, the same in every step, or fit to be staged.
   bool sortAccesses() {
-    SmallPtrSet<const Instruction *, 4> Totals;
     for (const MemoryReduction &Total : Sum.MemoryReductions) {
       Totals.insert_range(Total.Accesses);
       StateBytes += Layout.getTypeAllocSize(Total.Type);
@@ -256,15 +258,33 @@ private:
     constexpr unsigned Lanes = DefaultVectorLength;
     if (bytesAlong(std::nullopt) > 128)
       return {};
-    constexpr unsigned Slices = 8;
-    if (!canSlice())
-      return {tiles({X}, {Lanes}, 1, Lanes, Lanes / 2, 1)};
+    return {canSlice() ? sliced(X, Slices * WarpLanes)
+                       : tiles({X}, {Lanes}, 1, Lanes, Lanes / 2, 1)};
+  }
+
+  /// No lane reads what another does, so tiles pay only by the warps that they
+  /// add, as in a matrix times a vector.
+  [[nodiscard]] std::vector<Schedule> shapeFewSums(unsigned X) const {
+    constexpr uint64_t EnoughLanes = 1 << 16;
+    const uint64_t Own = bytesAlong(X);
+    if (Own > 16 || bytesAlong(std::nullopt) > Own + 16 || StateBytes > 16 ||
+        !canSlice())
+      return {};
+    Schedule S = sliced(X, Own > 8 ? 32 : 64);
+    IRBuilder<> Host(F.R.HostPoint);
+    S.When =
+        Host.CreateAnd(S.When, Host.CreateICmpSLT(emitLength(F, Band.Loops),
+                                                  Host.getInt64(EnoughLanes)));
+    return {S};
+  }
+
+  [[nodiscard]] Schedule sliced(unsigned X, unsigned Depth) const {
     constexpr unsigned AllLanes = Slices * WarpLanes;
-    Schedule S = tiles({X}, {WarpLanes}, 1, AllLanes, AllLanes, 1);
+    Schedule S = tiles({X}, {WarpLanes}, 1, Depth, AllLanes, 1);
     S.Slices = Slices;
     S.Axes[0].Lanes = IRBuilder<>(F.R.HostPoint).getInt64(AllLanes);
     S.Resident = 4;
-    return {S};
+    return S;
   }
 
   /// Whether several lanes may each take a part of the loop, and all run what
@@ -274,7 +294,9 @@ private:
            StateBytes <= 64 && bytesAlong(std::nullopt) <= 48 &&
            !Sum.hasClause(ClauseKind::Seq) && !Sum.Blocker &&
            none_of(F.Memory.in(Whole),
-                   [&](const Access *A) { return writesEarly(*A); }) &&
+                   [&](const Access *A) {
+                     return writesEarly(*A) && !Totals.contains(A->At);
+                   }) &&
            all_of(Sum.Scalars, [&](const CarriedScalar &Scalar) {
              return classifyScalar(*Scalar.Phi, *Sum.L, false).Role ==
                     ScalarRole::Reduction;
@@ -287,6 +309,8 @@ private:
   const LoopNode &Sum;
   const DataLayout &Layout;
   SmallVector<Instruction *> Staged;
+  /// The accesses to running totals in memory.
+  SmallPtrSet<const Instruction *, 4> Totals;
   /// Roughly what each point keeps in registers.
   uint64_t StateBytes = 0;
 };

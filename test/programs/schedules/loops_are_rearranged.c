@@ -47,7 +47,11 @@ KERNEL(others, float, "acc parallel loop", for (int i = 0; i < n; i++) {
   c[i] = sum;
 })
 
+KERNEL(few_sums, double, "acc kernels", for (int k = 0; k < m; k++)
+  for (int i = 0; i < n; i++) c[i] += a[k * n + i] * b[k];)
+
 int main(void) {
+  few_sums(45, 301, 0, 45 * 301);
   const int sizes[][3] = {{11, 13, 24}, {40, 37, 9}, {7, 70, 33}, {1, 1, 1}};
   for (unsigned i = 0; i < sizeof sizes / sizeof *sizes; i++) {
     const int n = sizes[i][0], m = sizes[i][1], l = sizes[i][2], size = n * m * l + 16;
