@@ -13,10 +13,6 @@ namespace {
 
 cl::opt<bool> SimdAlways("gangway-simd-always", cl::Hidden,
                          cl::desc("Use SIMD lanes even where they do not pay"));
-cl::list<unsigned> Knobs("gangway-knob", cl::Hidden, cl::CommaSeparated);
-unsigned knob(unsigned N, unsigned Default) {
-  return N < Knobs.size() && Knobs[N] ? Knobs[N] : Default;
-}
 
 bool hasCall(Function &F, CallForm Form) {
   return any_of(instructionsOf<CallBase>(F),
@@ -54,10 +50,8 @@ public:
     if (MayUseLanes && Obstacle.empty() && R.allows("simd") &&
         (SimdAlways || (!Simple && lanesPay(Along, Target))))
       S.Lanes = chooseLanes();
-    S.FetchBytes = knob(4, 2048);
     if ((Nest.Over & GangLevel) != 0 && R.allows("prefetch"))
       chooseFetches();
-    S.FetchesAhead = knob(5, 0);
     // A gang loop alone must give each gang the iterations that others do.
     if ((Nest.Over & GangLevel) == 0 || Nest.Over == GangLevel ||
         !Obstacle.empty())
@@ -106,7 +100,7 @@ private:
         std::clamp(bit_floor(2 * Target.Registers /
                              (TemporariesForEach * (1 + countCarried(Along)))),
                    1U, MostRegisters);
-    unsigned Lanes = knob(0, std::min(InRegister * Registers, MostLanes));
+    unsigned Lanes = std::min(InRegister * Registers, MostLanes);
     while (Lanes > InRegister &&
            (Lanes > mostIterations(Nest.Order[0]) ||
             Lanes * privateBytesOf(Body) > PrivateBytesInCache))
@@ -127,6 +121,19 @@ private:
                return Along.strideOf(getLoadStorePointerOperand(I)).value_or(0);
              }))
       S.FetchesFrom = ManyPoints;
+    for (const Loop *L : Tree.Loops.getLoopsInPreorder())
+      if (S.Lanes != 0 && L->isInnermost() && counterOf(*L))
+        findJumps(*L);
+  }
+
+  void findJumps(const Loop &L) {
+    constexpr int64_t PageBytes = 4096;
+    const Divergence Inner(Tree, {{counterOf(L), 1}});
+    for (Instruction *I : Shared)
+      if (L.contains(I) && formOf(*I, Along) == AccessForm::Adjacent &&
+          std::abs(Inner.strideOf(getLoadStorePointerOperand(I))
+                       .value_or(PageBytes)) >= PageBytes)
+        S.Jumps.push_back(I);
   }
 
   void chooseTiles() {
@@ -145,6 +152,7 @@ private:
         tileTranspose(Position);
       if (S.Across) {
         S.FetchesFrom = 0;
+        S.Jumps.clear();
         return;
       }
     }
@@ -152,9 +160,11 @@ private:
 
   /// Each column of a tile is a stream that the processor can fetch ahead.
   void tileTranspose(unsigned Position) {
+    constexpr unsigned Width = 16;
+    constexpr unsigned Height = 512;
     S.Across = Position;
-    S.TileWidth = knob(1, 16);
-    S.TileHeight = knob(2, 512);
+    S.TileWidth = Width;
+    S.TileHeight = Height;
   }
 
   /// All rows of a tile read the same columns, which stay in the cache.
@@ -164,7 +174,7 @@ private:
     constexpr unsigned ScalarWidth = 16;
     constexpr unsigned Height = 48;
     S.Across = Position;
-    S.TileHeight = knob(3, Height);
+    S.TileHeight = Height;
     const bool KeepsOwn =
         any_of(instructions(Body), [](Instruction &I) { return isLocal(&I); });
     if (R.allows("register-blocks") && !KeepsOwn &&
@@ -220,8 +230,7 @@ private:
           Store && Most > FitsAnyCache && fillsLines(*Store)) {
         S.Streams.push_back(Store);
         // With cheap masks, whole lines beat LLVM's loop in the caches too.
-        S.LanesOnlyStream =
-            S.Across || (Target.Registers < 32 && !knob(7, 0)) || knob(6, 0);
+        S.LanesOnlyStream = S.Across || !Target.HasMasks;
         S.Lanes = std::max<unsigned>(S.Lanes, CpuLineBytes / bytesOf(*Store));
       }
   }

@@ -11,6 +11,8 @@ namespace gangway {
 constexpr int64_t MostPrivateBytes = 32L * 1024;
 /// A shorter row has too few whole cache lines to bypass the caches.
 constexpr int64_t ShortestStream = 64;
+/// How far ahead of a loop its arrays are fetched.
+constexpr int64_t FetchBytes = 2048;
 
 /// A row is the iterations of the loop with the smallest stride.
 struct CpuSchedule {
@@ -30,9 +32,9 @@ struct CpuSchedule {
   /// If not 0, a gang with this many iterations fetches its arrays ahead. One
   /// with fewer would mostly take its neighbours' lines from them.
   int64_t FetchesFrom = 0;
-  int64_t FetchBytes = 2048;
-  /// Inner loops jump through memory, so the lanes fetch what the next need.
-  bool FetchesAhead = false;
+  /// Accesses that an inner loop takes from page to page. With each, the lanes
+  /// fetch what the next lanes will need.
+  llvm::SmallVector<llvm::Instruction *> Jumps;
 
   /// If set, the loop that numbers the rows of a tile.
   std::optional<unsigned> Across;

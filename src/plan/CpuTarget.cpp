@@ -31,6 +31,7 @@ CpuTarget::CpuTarget(const Function &F, const Region &R) {
   VectorBits = Avx2Bits;
   if (Processor->checkFeatures("+avx512vl")) {
     Registers = 32;
+    HasMasks = true;
     if (F.getFnAttributeAsParsedInteger("prefer-vector-width", Avx512Bits) >=
         Avx512Bits)
       VectorBits = Avx512Bits;

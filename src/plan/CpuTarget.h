@@ -15,6 +15,8 @@ struct CpuTarget {
   /// 0 for less than AVX2, which has too few masked operations.
   unsigned VectorBits = 0;
   unsigned Registers = 16;
+  /// Mask registers, with which a partial step costs no more than a whole one.
+  bool HasMasks = false;
   /// The flags do not promise AVX2, so the program must test for it. Fused
   /// multiply-adds are not added with it, as they would change results.
   bool AddsAvx2 = false;

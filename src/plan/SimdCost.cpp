@@ -238,9 +238,6 @@ bool lanesPay(const Divergence &D, const CpuTarget &Target) {
   constexpr double Margin = 0.85;
   const CostModel Model(D, Target);
   BasicBlock *Entry = &D.Tree.F.getEntryBlock();
-  if (getenv("GW_COST"))
-    errs() << Model.withLanes(Entry) << " vs " << Model.withoutLanes(Entry)
-           << "\n";
   return Model.withLanes(Entry) < Margin * Model.withoutLanes(Entry);
 }
 

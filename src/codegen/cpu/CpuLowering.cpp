@@ -33,7 +33,7 @@ void CpuLowering::emitLoops(IRBuilderBase &B, BandCall &Call, Team /*Outer*/) {
         S.FetchesFrom == 0
             ? B.getInt64(0)
             : B.CreateSelect(B.CreateICmpUGE(Share, B.getInt64(S.FetchesFrom)),
-                             B.getInt64(S.FetchBytes), B.getInt64(0)));
+                             B.getInt64(FetchBytes), B.getInt64(0)));
   }
   shareRows(B, Call, Rows, TakesStrips);
   Rows.finish();

@@ -94,10 +94,12 @@ void RowWriter::emitPlain(Value *Begin, Value *End) {
 Function &RowWriter::widened(Function &Body, bool Masked, bool Streams) {
   const BlockTree Tree(Body);
   const Divergence D(Tree, stridesOfBand(Body, Call.Nest.Depth, Position));
-  return *widen(D, {*Target, S.Lanes, Masked,
-                    Streams ? ArrayRef(S.Streams) : ArrayRef<StoreInst *>(),
-                    S.FetchesAhead && !Masked})
-              .release();
+  WideShape Shape{*Target, S.Lanes, Masked, {}, {}};
+  if (Streams)
+    Shape.Streams = S.Streams;
+  if (!Masked)
+    Shape.Jumps = S.Jumps;
+  return *widen(D, Shape).release();
 }
 
 void RowWriter::run(Function &Piece, Value *Counter, Value *Mask) {

@@ -57,7 +57,7 @@ Function *defineVariant(const Region &R, Function &Routine, Function &Code) {
   const Divergence D(Tree, stridesOfRoutine(*Scalar));
   if (!deservesVariant(D, Target))
     return nullptr;
-  const WorkingCopy Body = widen(D, {Target, RoutineLanes, true, {}});
+  const WorkingCopy Body = widen(D, {Target, RoutineLanes, true, {}, {}});
 
   Function &Variant = *createWorkingCopy(Code, variantTypeOf(Routine));
   Variant.setName(variantNameOf(Routine));

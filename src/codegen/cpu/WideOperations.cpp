@@ -148,8 +148,7 @@ Value *WideOperations::emitAccess(Instruction &I, Value *Mask) {
   Value *Address = getLoadStorePointerOperand(&I);
   switch (formOf(I, D)) {
   case AccessForm::Adjacent:
-    if (Shape.FetchesAhead && D.Tree.Loops.getLoopFor(I.getParent()) &&
-        !isLocal(getUnderlyingObject(Address, 0)))
+    if (is_contained(Shape.Jumps, &I))
       fetchAhead(first(Address), Shape.Lanes * bytesOf(I));
     [[fallthrough]];
   case AccessForm::Spaced:

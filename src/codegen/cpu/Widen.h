@@ -15,8 +15,8 @@ struct WideShape {
   bool Masked;
   /// These bypass the caches where they fill aligned lines.
   llvm::ArrayRef<llvm::StoreInst *> Streams;
-  /// See `CpuSchedule::FetchesAhead`.
-  bool FetchesAhead = false;
+  /// See `CpuSchedule::Jumps`.
+  llvm::ArrayRef<llvm::Instruction *> Jumps;
 };
 
 /// Needs a function from `prepareForLanes`, in which `findSimdObstacle` finds
