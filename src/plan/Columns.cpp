@@ -20,7 +20,7 @@ SmallSetVector<Value *, 4> localsOf(Facts &F, const BandPlan &Band) {
   return Locals;
 }
 
-uint64_t bytesOf(const Value *Local) {
+uint64_t bytesOfLocal(const Value *Local) {
   constexpr uint64_t Unknown = UINT32_MAX;
   const auto *Fixed = dyn_cast<AllocaInst>(Local);
   return Fixed ? alignTo(*Fixed->getAllocationSize(Fixed->getDataLayout()),
@@ -41,7 +41,7 @@ void testLocals(Facts &F, const BandPlan &Band, Schedule &S) {
         Call && F.R.isLaunchValue(Call->getArgOperand(0)))
       Sizes.push_back(F.R.emitOnHost(Host, Call->getArgOperand(0)));
     else
-      Fixed += bytesOf(Local);
+      Fixed += bytesOfLocal(Local);
   S.When = Host.getInt1(Fixed <= Room);
   if (Fixed > Room)
     return;
@@ -175,7 +175,7 @@ bool hasLargeLocals(Facts &F, ArrayRef<BandPlan *> Bands) {
   return any_of(Bands, [&](const BandPlan *Band) {
     return (Band->Over & VectorLevel) != 0 &&
            any_of(localsOf(F, *Band), [](const Value *Local) {
-             return bytesOf(Local) > LaneStackBytes;
+             return bytesOfLocal(Local) > LaneStackBytes;
            });
   });
 }

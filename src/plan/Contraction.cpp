@@ -136,11 +136,10 @@ private:
                      isSameExpression(A->Pointer, Other->Pointer);
             }))
           return false;
-      } else if (A->Writes) {
-        return false;
-      } else if (!F.Model.variesIn(A->At, *Sum.L)) {
+      } else if (!A->Writes && !F.Model.variesIn(A->At, *Sum.L)) {
         StateBytes += Layout.getTypeAllocSize(A->At->getType());
-      } else if (isRepeatable(A->At) && dependsOn(A->At, Sum.Counter)) {
+      } else if (!A->Writes && isRepeatable(A->At) &&
+                 dependsOn(A->At, Sum.Counter)) {
         Staged.push_back(A->At);
       } else {
         return false;

@@ -77,7 +77,7 @@ std::string describeTechniques(const Schedule &Main) {
       What[0] = toUpper(What[0]);
       return Text + Report::loopDetail(What);
     }
-    Say(true, "If " + When + ", " + What);
+    Say(true, Twine("If ") + When + ", " + What);
   }
   return Text;
 }

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int64_t MostTaps = 64;
 /// A loop that still has this mark could not be unrolled.
-constexpr StringLiteral Unroll = "llvm.loop.unroll.full";
+constexpr const char *Unroll = "llvm.loop.unroll.full";
 
 /// The accesses of one iteration once all inside it is unrolled.
 int64_t countTaps(Facts &F, const Plan &P, const LoopNode &Node) {
@@ -64,7 +64,7 @@ bool unrollTaps(Facts &F, const Plan &P, Report &Out) {
     for (const LoopNode *Inner : Inside) {
       Out.add(F.R.Function, Inner->Where.Line,
               "Loop is unrolled, and runs in each lane");
-      addStringMetadataToLoop(Inner->L, Unroll.data(), 1);
+      addStringMetadataToLoop(Inner->L, Unroll, 1);
     }
     for (CallBase *Tag : callsTo(F.Code, placeholder::Loop))
       if (Body.L->contains(Tag) &&

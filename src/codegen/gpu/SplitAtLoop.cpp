@@ -25,9 +25,9 @@ Value *pack(Instruction *Before, ArrayRef<Value *> Values) {
   return All;
 }
 
-class Splitter {
+class BodyCutter {
 public:
-  Splitter(Function &Body, unsigned Depth)
+  BodyCutter(Function &Body, unsigned Depth)
       : Body(Body), Depth(Depth), Dominators(Body), Loops(Dominators),
         L(**Loops.begin()), Preheader(L.getLoopPreheader()),
         Latch(L.getLoopLatch()), Exit(L.getExitBlock()),
@@ -221,7 +221,7 @@ SplitBody splitAtLoop(Function &Body, unsigned Depth) {
                                          Field->getIndices()))
       replaceAndErase(Field, Known);
   removeDeadCode(Body);
-  return Splitter(Body, Depth).run();
+  return BodyCutter(Body, Depth).run();
 }
 
 } // namespace gangway
