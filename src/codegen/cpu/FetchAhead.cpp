@@ -20,6 +20,7 @@ constexpr StringLiteral MarkName = "gangway.fetch_distance";
 struct Estimator : SCEVRewriteVisitor<Estimator> {
   using SCEVRewriteVisitor::SCEVRewriteVisitor;
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): LLVM's way.
   const SCEV *visitUnknown(const SCEVUnknown *Size) {
     constexpr uint64_t Large = 100;
     return Size->getType()->isIntegerTy(32) || Size->getType()->isIntegerTy(64)
@@ -29,6 +30,7 @@ struct Estimator : SCEVRewriteVisitor<Estimator> {
   const SCEV *visitAddRecExpr(const SCEVAddRecExpr *Series) {
     return visit(Series->getStart());
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 };
 
 /// The accesses of one loop that go through one array by one step.

@@ -197,7 +197,7 @@ void unrollShortLoops(Function &F) {
         continue;
       Room -= Added * Trips;
       Chosen.insert(L);
-      addStringMetadataToLoop(L, "llvm.loop.unroll.full");
+      addStringMetadataToLoop(L, "llvm.loop.unroll.full", 1);
     }
     if (Chosen.empty())
       return;
