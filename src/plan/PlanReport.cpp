@@ -257,8 +257,8 @@ private:
       Text += Report::loopDetail(
           formatv("Each lane takes {0} iterations", Along->Each));
     else if (S.Points > 1 && Index == S.PointAxis)
-      Text += Report::loopDetail(
-          formatv("Each lane takes {0} iterations", Points));
+      Text +=
+          Report::loopDetail(formatv("Each lane takes {0} iterations", Points));
     return Text;
   }
 

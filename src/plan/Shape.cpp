@@ -149,6 +149,10 @@ private:
         any_of(drop_begin(Bands), [](auto *Band) { return Band->IsTop; }) ||
         any_of(Bands, [&](auto *Band) { return hasSizes(*Band); }))
       return;
+    // More would leave the versions too little shared memory.
+    constexpr size_t MostReductions = 6;
+    if (Bands[0]->Loops.front()->Scalars.size() > MostReductions)
+      return;
     if (!callsTo(F.Code, placeholder::ArrayReduction).empty()) {
       shapeTalliedReductions(F, *Bands[0], S);
       return;
