@@ -13,7 +13,7 @@ from print_c import CPrinter
 from run import DRAWERS, RUNNER
 
 ROOT = RUNNER.parents[2]
-TRIES = 20
+TRIES = 60
 # The kind that is meant for each. `tuning` needs a file, which the fuzzer writes.
 KINDS = {
     "stencil": "points marching streaming-stores unrolling prefetch",
