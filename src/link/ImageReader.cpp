@@ -54,7 +54,7 @@ Expected<Image> takeImage(StringRef &Rest) {
         Twine(abi::ImageVersion) + "); link with that Gangway");
   if (Header.Bytes > Rest.size())
     return damagedImage("an image has a wrong size");
-  if (const char *How = abi::findDamage(Header, Rest.data()))
+  if (const char *How = abi::findDamage(Header, Rest.begin()))
     return damagedImage(How);
 
   const StringRef Bytes = Rest.take_front(Header.Bytes);

@@ -115,7 +115,7 @@ Result launch(const KernelCall &Call, void *Arguments, size_t Bytes,
               Stream Queue) {
   std::array<void *, 5> Extra = {toPointer(LaunchBufferPointer), Arguments,
                                  toPointer(LaunchBufferSize), &Bytes, nullptr};
-  const auto &[Entry, Grid, Block, Chains] = Call;
+  auto [Entry, Grid, Block, Chains] = Call;
   if (!Chains || !Api.LaunchKernelEx)
     return Api.LaunchKernel(Entry, Grid[0], Grid[1], Grid[2], Block[0],
                             Block[1], Block[2], 0, Queue, nullptr,

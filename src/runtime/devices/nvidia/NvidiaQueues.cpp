@@ -33,7 +33,7 @@ void Gpu::wait(Queue &Q, Lock *Held) {
   if (!Q.isBusy())
     return;
   const uint64_t Count = Q.Submitted;
-  const cuda::Stream Stream = streamOf(Q).flush();
+  cuda::Stream Stream = streamOf(Q).flush();
   if (Held)
     Held->unlock();
   // The driver spins, unless the process has more contexts than cores.
