@@ -137,8 +137,18 @@ private:
     return Guarded.Doubts == Guards::Doubt::None && Guarded.AtLaunch.empty() &&
            Guarded.OnCounters.empty() &&
            none_of(Made, [&](const Access *Other) {
-             return Other != &A && is_contained(Other->Objects, A.Base);
+             return Other != &A && is_contained(Other->Objects, A.Base) &&
+                    !readsBack(*Other, A);
            });
+  }
+
+  /// Whether it only loads what `Store` has just put there.
+  bool readsBack(const Access &Load, const Access &Store) {
+    return !Load.Writes && Load.Base == Store.Base &&
+           Load.Bytes == Store.Bytes &&
+           Band->Loops.back()->L->contains(Load.At) &&
+           F.Tree.Dominators.dominates(Store.At, Load.At) &&
+           F.Model.offsetOf(Load).Value == F.Model.offsetOf(Store).Value;
   }
 
   Facts &F;

@@ -1,5 +1,8 @@
-! RUN: %gwfortran -acc -Minfo=accel %s -o %t 2>&1 | FileCheck %s --check-prefix=INFO
+! RUN: %gwfortran -acc -cpp -Minfo=accel %s -o %t 2>&1 | FileCheck %s --check-prefix=INFO
 ! RUN: env ACC_DEVICE_TYPE=emulated NV_ACC_NOTIFY=9 %t 2>&1 | FileCheck %s
+! A fused reduction reads the source back.
+! RUN: %gwfortran -acc -cpp -DARRAYS %s -o %t.arrays
+! RUN: env ACC_DEVICE_TYPE=emulated NV_ACC_NOTIFY=9 %t.arrays 2>&1 | FileCheck %s
 ! A tool sees every kernel.
 ! RUN: env ACC_DEVICE_TYPE=emulated NV_ACC_NOTIFY=9 NV_ACC_TIME=1 %t 2>&1 | FileCheck %s --check-prefix=OFF
 ! RUN: env ACC_DEVICE_TYPE=emulated NV_ACC_NOTIFY=1 GANGWAY_DISABLE=swap-copies %t 2>&1 | FileCheck %s --check-prefix=OFF
@@ -28,12 +31,17 @@ contains
     integer :: i, j
     change = 0
     !$acc kernels
+#ifdef ARRAYS
+    next(2:n - 1, 2:n - 1) = (u(1:n - 2, 2:n - 1) + u(2:n - 1, 3:n)) / 2
+    change = maxval(abs(next(2:n - 1, 2:n - 1) - u(2:n - 1, 2:n - 1)))
+#else
     do j = 2, n - 1
       do i = 2, n - 1
         next(i, j) = (u(i - 1, j) + u(i, j + 1)) / 2
         change = max(change, abs(next(i, j) - u(i, j)))
       end do
     end do
+#endif
     u(2:n - 1, 2:n - 1) = next(2:n - 1, 2:n - 1)
     !$acc end kernels
     if (change > 1) stop 1

@@ -51,6 +51,37 @@ contains
       !$acc end kernels
       changes = changes + largest
     end do
+    do step = 1, 7
+      !$acc kernels if(on_device)
+      next(2:n - 1, 2:n - 1) = (u(1:n - 2, 2:n - 1) + u(2:n - 1, 3:n)) / 2
+      largest = maxval(abs(next(2:n - 1, 2:n - 1) - u(2:n - 1, 2:n - 1)))
+      u(2:n - 1, 2:n - 1) = next(2:n - 1, 2:n - 1)
+      !$acc end kernels
+      changes = changes + largest
+    end do
+    ! These read what `next` held before, so its copy must stay a copy.
+    do step = 1, 7
+      !$acc kernels if(on_device)
+      largest = maxval(abs(next(2:n - 1, 2:n - 1) - 1))
+      next(2:n - 1, 2:n - 1) = u(1:n - 2, 2:n - 1) + 1
+      u(2:n - 1, 2:n - 1) = next(2:n - 1, 2:n - 1)
+      !$acc end kernels
+      changes = changes + largest
+    end do
+    do step = 1, 7
+      largest = 0
+      !$acc parallel loop collapse(2) reduction(max:largest) if(on_device)
+      do j = 2, n - 1
+        do i = 2, n - 1
+          next(i, j) = u(i + 1, j) + 1
+          largest = max(largest, next(1, j) - u(1, j))
+        end do
+      end do
+      !$acc kernels if(on_device)
+      u(2:n - 1, 2:n - 1) = next(2:n - 1, 2:n - 1)
+      !$acc end kernels
+      changes = changes + largest
+    end do
     !$acc end data
   end subroutine
 end module
