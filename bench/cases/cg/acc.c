@@ -2,7 +2,7 @@
 
 static void multiply(int n, const int *start, const int *column,
                      const double *value, const double *x, double *y) {
-#pragma acc parallel loop present(start, column, value, x, y)
+#pragma acc parallel loop default(present)
   for (int row = 0; row < n; row++) {
     double sum = 0;
 #pragma acc loop reduction(+:sum)
@@ -14,7 +14,7 @@ static void multiply(int n, const int *start, const int *column,
 
 static double dot(int n, const double *a, const double *b) {
   double sum = 0;
-#pragma acc parallel loop reduction(+:sum) present(a, b)
+#pragma acc parallel loop reduction(+:sum) default(present)
   for (int i = 0; i < n; i++)
     sum += a[i] * b[i];
   return sum;
@@ -22,7 +22,7 @@ static double dot(int n, const double *a, const double *b) {
 
 // y = a x + b y
 static void combine(int n, double a, const double *x, double b, double *y) {
-#pragma acc parallel loop present(x, y)
+#pragma acc parallel loop default(present)
   for (int i = 0; i < n; i++)
     y[i] = a * x[i] + b * y[i];
 }

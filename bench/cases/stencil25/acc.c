@@ -7,7 +7,7 @@
 
 static void step(int nz, int ny, int nx, const float *now, float *before,
                  const float *speed) {
-#pragma acc parallel loop present(now, before, speed)
+#pragma acc parallel loop default(present)
   for (int z = RADIUS; z < nz - RADIUS; z++) {
 #pragma acc loop
     for (int y = RADIUS; y < ny - RADIUS; y++) {
