@@ -12,8 +12,9 @@ target_link_libraries(RuntimeTestLibrary PRIVATE GangwayRuntimeArchive)
 target_link_options(RuntimeTestLibrary PRIVATE
                     LINKER:--exclude-libs,ALL,--gc-sections)
 
-add_executable(RuntimeTests DataTest.cpp Harness.cpp KernelTest.cpp
-                            NvidiaTest.cpp OverlapTest.cpp ProcessTest.cpp)
+add_executable(
+  RuntimeTests AddressIndexTest.cpp DataTest.cpp Harness.cpp KernelTest.cpp
+               NvidiaTest.cpp OverlapTest.cpp ProcessTest.cpp)
 target_compile_options(RuntimeTests PRIVATE -O0)
 target_compile_definitions(
   RuntimeTests PRIVATE GANGWAY_TEST_LIBRARY="$<TARGET_FILE:RuntimeTestLibrary>")

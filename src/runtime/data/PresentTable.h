@@ -1,7 +1,7 @@
 #ifndef GANGWAY_RUNTIME_DATA_PRESENTTABLE_H
 #define GANGWAY_RUNTIME_DATA_PRESENTTABLE_H
 
-#include "runtime/data/AddressIndex.h"
+#include "runtime/AddressIndex.h"
 #include "runtime/devices/Device.h"
 
 #include <map>

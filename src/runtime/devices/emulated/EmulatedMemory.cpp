@@ -14,28 +14,26 @@ Address EmulatedMemory::allocate(uint64_t Bytes, uint64_t Offset) {
     return 0;
   const Address Begin = toAddress(Memory) + Offset;
   std::memset(toPointer(Begin), Poison, Bytes);
-  Ends.emplace(Begin, Begin + Bytes);
+  Ends.insert(Begin, Begin + Bytes);
   Used += Bytes;
   return Begin;
 }
 
 bool EmulatedMemory::release(Address Allocation) {
-  const auto Found = Ends.find(Allocation);
-  if (Found == Ends.end())
+  const auto *Found = Ends.firstFrom(Allocation);
+  if (!Found || Found->Key != Allocation)
     return false;
-  Used -= Found->second - Allocation;
-  Ends.erase(Found);
+  Used -= Found->Value - Allocation;
+  Ends.erase(Allocation);
   std::free(toPointer(Allocation - (Allocation % DeviceAlignment)));
   return true;
 }
 
 Range EmulatedMemory::nearest(Address A) const {
-  if (Ends.empty())
-    return {};
-  auto Found = Ends.upper_bound(A);
-  if (Found != Ends.begin())
-    --Found;
-  return {Found->first, Found->second};
+  const auto *Found = Ends.lastUpTo(A);
+  if (!Found)
+    Found = Ends.firstFrom(A);
+  return Found ? Range{Found->Key, Found->Value} : Range();
 }
 
 } // namespace gangway::runtime

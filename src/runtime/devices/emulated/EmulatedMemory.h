@@ -1,9 +1,7 @@
 #ifndef GANGWAY_RUNTIME_DEVICES_EMULATED_EMULATEDMEMORY_H
 #define GANGWAY_RUNTIME_DEVICES_EMULATED_EMULATEDMEMORY_H
 
-#include "runtime/Address.h"
-
-#include <map>
+#include "runtime/AddressIndex.h"
 
 namespace gangway::runtime {
 
@@ -26,7 +24,7 @@ public:
 private:
   uint64_t Capacity;
   uint64_t Used = 0;
-  std::map<Address, Address> Ends;
+  mutable AddressIndex<Address> Ends;
 };
 
 } // namespace gangway::runtime

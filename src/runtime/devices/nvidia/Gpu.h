@@ -2,6 +2,7 @@
 #ifndef GANGWAY_RUNTIME_DEVICES_NVIDIA_GPU_H
 #define GANGWAY_RUNTIME_DEVICES_NVIDIA_GPU_H
 
+#include "runtime/AddressIndex.h"
 #include "runtime/devices/nvidia/MemoryPool.h"
 #include "runtime/devices/nvidia/Programs.h"
 #include "runtime/devices/nvidia/Replays.h"
@@ -133,7 +134,7 @@ private:
   MemoryPool Memory{obtainDeviceMemory, returnDeviceMemory};
   MemoryPool Slots{obtainMappedMemory, returnMappedMemory};
   /// The bytes that were asked for, by block, and their sum.
-  std::unordered_map<Address, uint64_t> Requests;
+  AddressIndex<uint64_t> Requests;
   uint64_t Mapped = 0;
   uint64_t PeakMapped = 0;
   std::array<cuda::Event, MostMarks> Marks{};

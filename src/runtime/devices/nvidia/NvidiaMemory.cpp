@@ -80,7 +80,7 @@ Address Gpu::allocate(uint64_t Bytes, uint64_t Offset) {
     PeakMapped = EarlierPeak;
     return 0;
   }
-  Requests.emplace(Block, Bytes);
+  Requests.insert(Block, Bytes);
   Mapped += Bytes;
   noteMappedBytes(Memory.held());
   return Block + Offset;
@@ -96,8 +96,11 @@ void Gpu::releaseBlock(Queue &Q, Address Block) {
 
 void Gpu::release(Queue &Q, Address Allocation) {
   const Address Block = Allocation - (Allocation % DeviceAlignment);
-  if (const auto Request = Requests.extract(Block))
-    Mapped -= Request.mapped();
+  if (const auto *Request = Requests.firstFrom(Block);
+      Request && Request->Key == Block) {
+    Mapped -= Request->Value;
+    Requests.erase(Block);
+  }
   releaseBlock(Q, Block);
 }
 
