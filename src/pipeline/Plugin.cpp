@@ -1,4 +1,5 @@
 /// The pass plugin that the driver has Clang and Flang load.
+#include "codegen/cpu/CompareExtremes.h"
 #include "codegen/cpu/FetchAhead.h"
 #include "pipeline/ManageHeap.h"
 #include "pipeline/Pipeline.h"
@@ -80,7 +81,10 @@ void registerPasses(PassBuilder &Builder) {
   Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
                                              OptimizationLevel,
                                              ThinOrFullLTOPhase Phase) {
-    Passes.addPass(FetchAheadPass(Phase == ThinOrFullLTOPhase::None));
+    const bool IsVectorized = Phase == ThinOrFullLTOPhase::None;
+    Passes.addPass(FetchAheadPass(IsVectorized));
+    if (IsVectorized)
+      Passes.addPass(createModuleToFunctionPassAdaptor(CompareExtremesPass()));
     if (Managed)
       Passes.addPass(ManagedHeapPass());
   });
