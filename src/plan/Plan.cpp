@@ -47,7 +47,9 @@ public:
       : F(F), SplitsKernels(F.R.is(DirectiveKind::Kernels)) {}
 
   Plan run() {
-    const Levels Available = F.R.is(DirectiveKind::Serial) ? 0 : F.R.Allowed;
+    const Levels Available =
+        F.R.is(DirectiveKind::Serial) || staysOneKernel(nullptr) ? 0
+                                                                 : F.R.Allowed;
     SmallVector<const LoopNode *> Tops;
     collectParallel(F.Tree.Roots, Tops);
     Alone = SplitsKernels || (Tops.size() == 1 && !F.R.isRoutine());
@@ -181,8 +183,20 @@ private:
            (Written == 0 || (Written & GangLevel) != 0);
   }
 
+  /// Kernels can share a local only if the host knows its size. Where pointers
+  /// may overlap, any store might change a size that lies in memory.
+  [[nodiscard]] bool staysOneKernel(const Loop *Scope) const {
+    return SplitsKernels && !F.Optimistic &&
+           any_of(callsTo(F.Code, placeholder::Storage), [&](CallBase *Local) {
+             return F.Tree.scopeOf(Local) == Scope &&
+                    !F.R.isLaunchValue(Local->getOperand(0));
+           });
+  }
+
   void visit(const LoopNode &Node, Levels Available, bool IsTop) {
     if (Available != 0 && isParallel(Node) && addBand(Node, Available, IsTop))
+      return;
+    if (IsTop && staysOneKernel(Node.L))
       return;
     for (const LoopNode *Inner : Node.Children)
       visit(*Inner, Available, IsTop);
