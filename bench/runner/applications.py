@@ -39,6 +39,11 @@ def build_applications(folder: Path, gangway_bin: Path, cc: int) -> bool:
     return all(built)
 
 
+def time_in(line: str) -> str:
+    """From a line such as `time: .0176 s`."""
+    return f"{1000 * float(line.split()[1]):.4g} ms"
+
+
 def run_applications(folder: Path, kept: dict[str, str]) -> bool:
     """Prints and keeps what each says of its speed. Returns whether all were right."""
     print()
@@ -67,5 +72,7 @@ def run_applications(folder: Path, kept: dict[str, str]) -> bool:
         right &= not failed
         summary = f"failed: {result.stderr.strip()}" if failed else ", ".join(figures)
         print(f"{run:<24}{summary}", flush=True)
-        kept[f"`{run}`"] = "failed" if failed else summary
+        # The sweeps have a page of their own.
+        if name != "sweeps":
+            kept[f"`{run}`"] = "failed" if failed else time_in(summary)
     return right
