@@ -88,7 +88,11 @@ struct Queue {
 
   bool isBusy() const { return IsExposed || Completed != Submitted; }
   void markCompleted(uint64_t Count);
-  void markAwaited() { Awaited = Submitted; }
+  void markAwaited() {
+    // Threads share the CPU's queue with no lock, and it is always empty.
+    if (Awaited != Submitted)
+      Awaited = Submitted;
+  }
   void markHostWrite(Range Host);
   bool mayWriteHost(Range Host) const;
 
