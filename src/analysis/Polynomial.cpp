@@ -8,10 +8,17 @@ namespace gangway {
 
 // Coefficients wrap, as addresses do.
 void Polynomial::add(const Monomial &Product, uint64_t Factor) {
-  int64_t &Sum = Terms[Product];
-  Sum = int64_t(uint64_t(Sum) + Factor);
-  if (Sum == 0)
-    Terms.erase(Product);
+  if (Factor == 0)
+    return;
+  Term *Place = partition_point(
+      Terms, [&](const Term &Each) { return Each.first < Product; });
+  if (Place == Terms.end() || Place->first != Product) {
+    Terms.insert(Place, {Product, int64_t(Factor)});
+    return;
+  }
+  Place->second = int64_t(uint64_t(Place->second) + Factor);
+  if (Place->second == 0)
+    Terms.erase(Place);
 }
 
 Polynomial Polynomial::operator+(const Polynomial &Other) const {
@@ -22,7 +29,10 @@ Polynomial Polynomial::operator+(const Polynomial &Other) const {
 }
 
 Polynomial Polynomial::operator-(const Polynomial &Other) const {
-  return *this + Other * -1;
+  Polynomial Difference = *this;
+  for (const auto &[Product, Factor] : Other.Terms)
+    Difference.add(Product, -uint64_t(Factor));
+  return Difference;
 }
 
 Polynomial Polynomial::operator*(const Polynomial &Other) const {
@@ -37,8 +47,8 @@ Polynomial Polynomial::operator*(const Polynomial &Other) const {
   return Result;
 }
 
-int64_t Polynomial::constantTerm() const {
-  const auto Found = Terms.find({});
+int64_t Polynomial::factorOf(const Monomial &Product) const {
+  const Term *Found = std::ranges::find(Terms, Product, &Term::first);
   return Found == Terms.end() ? 0 : Found->second;
 }
 
@@ -73,13 +83,12 @@ bool Polynomial::looksNegative() const {
 
 Polynomial Polynomial::coefficient(Symbol S) const {
   Polynomial Result;
-  for (const auto &[Product, Factor] : Terms) {
-    Monomial Rest = Product;
-    if (const auto *Found = find(Rest, S); Found != Rest.end()) {
-      Rest.erase(Found);
+  for (const auto &[Product, Factor] : Terms)
+    if (is_contained(Product, S)) {
+      Monomial Rest = Product;
+      Rest.erase(find(Rest, S));
       Result.add(Rest, Factor);
     }
-  }
   return Result;
 }
 
@@ -87,7 +96,11 @@ Polynomial Polynomial::substitute(Symbol S, const Polynomial &By) const {
   const Polynomial Factor = coefficient(S);
   if (Factor.Terms.empty())
     return *this;
-  return *this - Factor * Polynomial({S}, 1) + Factor.substitute(S, By) * By;
+  Polynomial Result = Factor.substitute(S, By) * By;
+  for (const auto &[Product, Kept] : Terms)
+    if (!is_contained(Product, S))
+      Result.add(Product, Kept);
+  return Result;
 }
 
 std::optional<Polynomial> Polynomial::divide(const Polynomial &Divisor) const {
@@ -107,7 +120,7 @@ std::optional<Polynomial> Polynomial::divide(const Polynomial &Divisor) const {
 }
 
 std::string Polynomial::print(function_ref<std::string(Symbol)> Name) const {
-  SmallVector<std::pair<Monomial, int64_t>> Sorted(Terms.begin(), Terms.end());
+  SmallVector<Term> Sorted(terms());
   sort(Sorted, [](const auto &A, const auto &B) {
     return std::tuple(A.first.size(), A.second > 0, B.first) >
            std::tuple(B.first.size(), B.second > 0, A.first);
@@ -117,10 +130,10 @@ std::string Polynomial::print(function_ref<std::string(Symbol)> Name) const {
     if (Factor < 0 || !Text.empty())
       Text += Factor < 0 ? "-" : "+";
     const uint64_t Size = Factor < 0 ? -uint64_t(Factor) : uint64_t(Factor);
-    std::string Term = Size != 1 || Product.empty() ? std::to_string(Size) : "";
+    std::string Part = Size != 1 || Product.empty() ? std::to_string(Size) : "";
     for (const Symbol S : Product)
-      Term += (Term.empty() ? "" : "*") + Name(S);
-    Text += Term;
+      Part += (Part.empty() ? "" : "*") + Name(S);
+    Text += Part;
   }
   return Text.empty() ? "0" : Text;
 }

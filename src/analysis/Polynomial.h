@@ -2,11 +2,11 @@
 #ifndef GANGWAY_ANALYSIS_POLYNOMIAL_H
 #define GANGWAY_ANALYSIS_POLYNOMIAL_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 
@@ -19,6 +19,8 @@ using Monomial = llvm::SmallVector<Symbol, 3>;
 
 class Polynomial {
 public:
+  using Term = std::pair<Monomial, int64_t>;
+
   Polynomial(int64_t Constant = 0) { add({}, Constant); }
   Polynomial(const Monomial &Product, int64_t Factor) { add(Product, Factor); }
 
@@ -27,10 +29,9 @@ public:
   Polynomial operator*(const Polynomial &Other) const;
   bool operator==(const Polynomial &Other) const = default;
 
-  [[nodiscard]] const std::map<Monomial, int64_t> &terms() const {
-    return Terms;
-  }
-  [[nodiscard]] int64_t constantTerm() const;
+  [[nodiscard]] llvm::ArrayRef<Term> terms() const { return Terms; }
+  [[nodiscard]] int64_t factorOf(const Monomial &Product) const;
+  [[nodiscard]] int64_t constantTerm() const { return factorOf({}); }
   [[nodiscard]] std::optional<int64_t> asConstant() const;
   [[nodiscard]] unsigned degree() const;
   [[nodiscard]] llvm::SmallVector<Symbol> symbols() const;
@@ -50,7 +51,8 @@ public:
 private:
   void add(const Monomial &Product, uint64_t Factor);
 
-  std::map<Monomial, int64_t> Terms;
+  /// Sorted by their products, and none is 0.
+  llvm::SmallVector<Term, 4> Terms;
 };
 
 } // namespace gangway

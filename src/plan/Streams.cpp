@@ -10,13 +10,14 @@ namespace gangway {
 namespace {
 
 /// The term that grows fastest.
-std::pair<Monomial, int64_t> leadingTerm(const Polynomial &P) {
+Polynomial::Term leadingTerm(const Polynomial &P) {
   const auto Rank = [](const auto &Term) {
     return std::pair(Term.first.size(), std::abs(Term.second));
   };
-  if (P.terms().empty())
+  const ArrayRef<Polynomial::Term> Terms = P.terms();
+  if (Terms.empty())
     return {{}, 0};
-  return *std::ranges::max_element(P.terms(), {}, Rank);
+  return *std::ranges::max_element(Terms, {}, Rank);
 }
 
 /// Writes `Gap` as a few steps of each stride.
@@ -31,10 +32,9 @@ std::optional<Cell> stepsTo(Polynomial Gap,
   Cell Steps{};
   for (const unsigned Axis : Longest) {
     const auto [Product, Factor] = leadingTerm(Strides[Axis]);
-    const auto Same = Gap.terms().find(Product);
-    if (Factor == 0 || Same == Gap.terms().end())
+    if (Factor == 0)
       continue;
-    const double Ratio = double(Same->second) / double(Factor);
+    const double Ratio = double(Gap.factorOf(Product)) / double(Factor);
     if (std::abs(Ratio) > Reach)
       return std::nullopt;
     Steps[Axis] = std::llround(Ratio);

@@ -5,6 +5,7 @@
 #include "plan/Plan.h"
 
 #include <array>
+#include <map>
 
 namespace gangway {
 

@@ -3,6 +3,7 @@
 #include "region/IRUtils.h"
 
 #include <cmath>
+#include <map>
 
 using namespace llvm;
 
