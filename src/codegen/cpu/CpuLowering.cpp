@@ -84,6 +84,9 @@ void CpuLowering::polish(Function &F) {
                                                     Call->getOperand(1), Call));
     }
   }
+  // A loop that copies rows is faster with its prefetches than as calls.
+  F.addFnAttr("no-builtin-memcpy");
+  F.addFnAttr("no-builtin-memmove");
   widenSubscripts(F);
   cleanUp(F);
 }
