@@ -147,6 +147,10 @@ struct Schedule {
   std::array<llvm::Value *, 3> Wishes{};
 
   [[nodiscard]] bool isFlat() const { return !Axes.empty(); }
+  /// A lane takes several iterations, and `ptxas` chooses its registers.
+  [[nodiscard]] bool takesLightPoints() const {
+    return isFlat() && Points > 1 && Resident == 0;
+  }
 };
 
 } // namespace gangway

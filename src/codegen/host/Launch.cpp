@@ -83,6 +83,17 @@ struct CpuCode {
   Value *ScratchPerGang = nullptr;
 };
 
+/// Says among how many lanes a multiprocessor's registers are divided.
+void boundRegisters(Function &Kernel, const Schedule &S, const Geometry &G) {
+  // Told only a gang's size, `ptxas` spills a lane's points to fit more gangs.
+  // A gang of this size fits, whatever registers it takes.
+  if (S.takesLightPoints() && G.MaxLanes <= DefaultBlockLanes)
+    return;
+  Kernel.addFnAttr("nvvm.maxntid", utostr(G.MaxLanes));
+  if (S.Resident != 0)
+    Kernel.addFnAttr("nvvm.minctasm", utostr(S.Resident));
+}
+
 class Launcher {
 public:
   Launcher(CallBase &Call, const LaunchRequest &Request, const Schedule &S,
@@ -178,9 +189,8 @@ private:
     removeIterationMarks(Kernel);
     Kernel.setName(Name);
     Kernel.setLinkage(Function::ExternalLinkage);
-    Kernel.addFnAttr(KernelAttribute, utostr(G.MaxLanes));
-    if (S.Resident != 0)
-      Kernel.addFnAttr("nvvm.minctasm", utostr(S.Resident));
+    Kernel.addFnAttr(KernelAttribute);
+    boundRegisters(Kernel, S, G);
     adoptSourceLines(Kernel, Request.Code.Where);
     return Kernel;
   }

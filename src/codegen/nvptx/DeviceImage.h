@@ -16,7 +16,7 @@ class Module;
 
 namespace gangway {
 
-/// An attribute of each kernel: the most lanes that a block of it has.
+/// An attribute of each kernel.
 constexpr llvm::StringLiteral KernelAttribute = "gangway-kernel";
 /// An attribute of inline assembly that a pass wrote for NVPTX.
 constexpr llvm::StringLiteral OwnAsmAttribute = "gangway-asm";

@@ -101,11 +101,8 @@ void retarget(Module &M, const TargetMachine &Target) {
   stripObjectFormat(M);
   for (Function &F : M) {
     stripHostAttributes(F);
-    if (const Attribute Lanes = F.getFnAttribute(KernelAttribute);
-        Lanes.isValid()) {
+    if (F.hasFnAttribute(KernelAttribute))
       F.setCallingConv(CallingConv::PTX_Kernel);
-      F.addFnAttr("nvvm.maxntid", Lanes.getValueAsString());
-    }
   }
 }
 

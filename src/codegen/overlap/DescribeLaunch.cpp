@@ -62,7 +62,11 @@ LaunchDescription::LaunchDescription(const Region &R, const LaunchFacts &Facts,
   Add(abi::Steerable | abi::Sliceable, "slices",
       Covers && S.isFlat() && IsSync && !HasOutputs && Stores &&
           any_of(*Stores, [](const StoreShape &To) { return To.Offset; }));
-  Add(abi::Signals, "signals", MayBeContained && IsSync && !HasOutputs);
+  // Lanes that go on to signal after nested loops take half as many registers
+  // again, which costs a large kernel far more than a small one would gain.
+  const bool NeedsRegisters = S.takesLightPoints() && S.Axes.size() > 1;
+  Add(abi::Signals, "signals",
+      MayBeContained && IsSync && !HasOutputs && !NeedsRegisters);
   Add(abi::Replayable, "graphs", MayBeContained && IsSync && !HasOutputs);
   Add(abi::EndsWithOutputs, "signals",
       MayBeContained && endsWithOutputs(Code, Bands, G));

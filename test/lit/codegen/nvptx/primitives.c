@@ -3,7 +3,6 @@
 // RUN: %gwcc -acc -gpu=cc80 -mllvm -gangway-print=ptx -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=.extern
 // CHECK: .visible .entry
-// CHECK: .maxntid
 // CHECK-DAG: %tid.x
 // CHECK-DAG: %ctaid.x
 // CHECK-DAG: ld.global.nc
