@@ -2,7 +2,8 @@
 
 static void multiply(int n, const int *start, const int *column,
                      const double *value, const double *x, double *y) {
-#pragma acc parallel loop default(present)
+#pragma acc parallel loop present(start[0:n + 1], column[0:start[n]], \
+                                  value[0:start[n]], x[0:n], y[0:n])
   for (int row = 0; row < n; row++) {
     double sum = 0;
 #pragma acc loop reduction(+:sum)
@@ -14,7 +15,7 @@ static void multiply(int n, const int *start, const int *column,
 
 static double dot(int n, const double *a, const double *b) {
   double sum = 0;
-#pragma acc parallel loop reduction(+:sum) default(present)
+#pragma acc parallel loop reduction(+:sum) present(a[0:n], b[0:n])
   for (int i = 0; i < n; i++)
     sum += a[i] * b[i];
   return sum;
@@ -22,7 +23,7 @@ static double dot(int n, const double *a, const double *b) {
 
 // y = a x + b y
 static void combine(int n, double a, const double *x, double b, double *y) {
-#pragma acc parallel loop default(present)
+#pragma acc parallel loop present(x[0:n], y[0:n])
   for (int i = 0; i < n; i++)
     y[i] = a * x[i] + b * y[i];
 }

@@ -7,7 +7,8 @@
 
 static void step(int nz, int ny, int nx, const float *now, float *before,
                  const float *speed) {
-#pragma acc parallel loop default(present)
+  const int size = nz * ny * nx;
+#pragma acc parallel loop present(now[0:size], before[0:size], speed[0:size])
   for (int z = RADIUS; z < nz - RADIUS; z++) {
 #pragma acc loop
     for (int y = RADIUS; y < ny - RADIUS; y++) {
