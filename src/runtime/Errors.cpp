@@ -11,6 +11,9 @@
 #include <ctime>
 #include <mutex>
 #include <pthread.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 // Flang's runtime, if the program has it.
 // NOLINTBEGIN(readability-identifier-naming)
@@ -60,6 +63,19 @@ std::string describeRank() {
                 Device.c_str());
 }
 
+/// MPICH's launcher drops what it has not read when a rank aborts.
+void awaitReader(int Pipe) {
+  constexpr int MostMilliseconds = 1000;
+  struct stat Kind{};
+  if (fstat(Pipe, &Kind) != 0 || !S_ISFIFO(Kind.st_mode))
+    return;
+  int Unread = 0;
+  for (int Waited = 0; Waited < MostMilliseconds &&
+                       ioctl(Pipe, FIONREAD, &Unread) == 0 && Unread != 0;
+       ++Waited)
+    usleep(1000);
+}
+
 /// Other ranks would wait for this one, and not every launcher ends them. No
 /// exit handler runs, since one that calls `MPI_Finalize` would wait for them.
 void endJob() {
@@ -67,6 +83,8 @@ void endJob() {
     return;
   flushFortranOutput();
   std::fflush(nullptr);
+  awaitReader(STDOUT_FILENO);
+  awaitReader(STDERR_FILENO);
   attempt([](void *) -> void * {
     mpi::abortJob();
     return nullptr;
