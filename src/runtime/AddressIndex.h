@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <list>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -59,22 +60,26 @@ public:
     Runs.insert(Runs.begin() + Number + 1, Upper);
   }
 
-  /// The key must be there.
-  void erase(Address Key) {
+  /// Gives the key's value, if it was there.
+  std::optional<T> erase(Address Key) {
     const size_t Number = runFor(Key);
     Run &Own = *Runs[Number];
     Entry *Place = Own.placeOf(Key);
-    *std::move(Place + 1, Own.end(), Place) = {};
+    if (Place == Own.end() || Place->Key != Key)
+      return std::nullopt;
+    std::optional<T> Erased = std::move(Place->Value);
+    std::move(Place + 1, Own.end(), Place);
     --Own.Size;
     if (Number == Lasts.size())
-      return;
+      return Erased;
     if (Own.Size != 0) {
       Lasts[Number] = Own.lastKey();
-      return;
+      return Erased;
     }
     Lasts.erase(Lasts.begin() + Number);
     Storage.erase(Runs[Number]);
     Runs.erase(Runs.begin() + Number);
+    return Erased;
   }
 
   template <typename Visitor> void forEach(Visitor Visit) {

@@ -26,11 +26,13 @@ TEST(AddressIndex, AgreesWithAMap) {
               From == Model.end() ? -1 : From->second);
     ASSERT_EQ(valueOf(Index.lastUpTo(Key)),
               After == Model.begin() ? -1 : std::prev(After)->second);
+    if (From == After)
+      ASSERT_EQ(Index.erase(Key), std::nullopt);
     if (Step / Phase % 2 == 0) {
       Index.insert(Key, Step);
       Model.emplace(Key, Step);
     } else if (From != Model.end()) {
-      Index.erase(From->first);
+      ASSERT_EQ(Index.erase(From->first), From->second);
       Model.erase(From);
     }
   }

@@ -20,11 +20,10 @@ Address EmulatedMemory::allocate(uint64_t Bytes, uint64_t Offset) {
 }
 
 bool EmulatedMemory::release(Address Allocation) {
-  const auto *Found = Ends.firstFrom(Allocation);
-  if (!Found || Found->Key != Allocation)
+  const std::optional<Address> End = Ends.erase(Allocation);
+  if (!End)
     return false;
-  Used -= Found->Value - Allocation;
-  Ends.erase(Allocation);
+  Used -= *End - Allocation;
   std::free(toPointer(Allocation - (Allocation % DeviceAlignment)));
   return true;
 }

@@ -96,11 +96,7 @@ void Gpu::releaseBlock(Queue &Q, Address Block) {
 
 void Gpu::release(Queue &Q, Address Allocation) {
   const Address Block = Allocation - (Allocation % DeviceAlignment);
-  if (const auto *Request = Requests.firstFrom(Block);
-      Request && Request->Key == Block) {
-    Mapped -= Request->Value;
-    Requests.erase(Block);
-  }
+  Mapped -= Requests.erase(Block).value_or(0);
   releaseBlock(Q, Block);
 }
 
