@@ -47,9 +47,11 @@ public:
       : F(F), SplitsKernels(F.R.is(DirectiveKind::Kernels)) {}
 
   Plan run() {
+    findUnsplitScopes();
     const Levels Available =
-        F.R.is(DirectiveKind::Serial) || staysOneKernel(nullptr) ? 0
-                                                                 : F.R.Allowed;
+        F.R.is(DirectiveKind::Serial) || Unsplit.contains(nullptr)
+            ? 0
+            : F.R.Allowed;
     SmallVector<const LoopNode *> Tops;
     collectParallel(F.Tree.Roots, Tops);
     Alone = SplitsKernels || (Tops.size() == 1 && !F.R.isRoutine());
@@ -185,18 +187,18 @@ private:
 
   /// Kernels can share a local only if the host knows its size. Where pointers
   /// may overlap, any store might change a size that lies in memory.
-  [[nodiscard]] bool staysOneKernel(const Loop *Scope) const {
-    return SplitsKernels && !F.Optimistic &&
-           any_of(callsTo(F.Code, placeholder::Storage), [&](CallBase *Local) {
-             return F.Tree.scopeOf(Local) == Scope &&
-                    !F.R.isLaunchValue(Local->getOperand(0));
-           });
+  void findUnsplitScopes() {
+    if (!SplitsKernels || F.Optimistic)
+      return;
+    for (CallBase *Local : callsTo(F.Code, placeholder::Storage))
+      if (!F.R.isLaunchValue(Local->getOperand(0)))
+        Unsplit.insert(F.Tree.scopeOf(Local));
   }
 
   void visit(const LoopNode &Node, Levels Available, bool IsTop) {
     if (Available != 0 && isParallel(Node) && addBand(Node, Available, IsTop))
       return;
-    if (IsTop && staysOneKernel(Node.L))
+    if (IsTop && Unsplit.contains(Node.L))
       return;
     for (const LoopNode *Inner : Node.Children)
       visit(*Inner, Available, IsTop);
@@ -271,6 +273,8 @@ private:
   Facts &F;
   bool SplitsKernels;
   bool Alone = false;
+  /// Loops that stay within one kernel. Null is the whole construct.
+  SmallPtrSet<const Loop *, 2> Unsplit;
   Plan Result;
 };
 
