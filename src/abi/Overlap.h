@@ -29,7 +29,7 @@ struct Steering {
 constexpr int64_t FinishedGangsOffset = ScratchHeaderBytes - 8;
 
 enum StoreFlag : uint32_t {
-  /// Every iteration stores, and the kernel reads only what it has stored.
+  /// Every iteration stores, and reads of the array only what it has stored.
   Fills = 1U << 0,
 };
 
