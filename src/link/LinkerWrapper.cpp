@@ -4,10 +4,10 @@
 #include "link/CudaObjects.h"
 #include "link/ImageReader.h"
 #include "link/Process.h"
+#include "support/ScratchFile.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
@@ -61,22 +61,17 @@ Expected<bool> needsJointImage(StringRef Output) {
 }
 
 /// Adds a temporary file to the link's inputs.
-Expected<std::string> addObject(Job &J, FileRemover &Remover) {
-  SmallString<128> Object;
-  if (const std::error_code Code =
-          sys::fs::createTemporaryFile("gangway", "o", Object))
-    return createStringError("cannot create a temporary file: " +
-                             Code.message());
-  Remover.setFile(Object);
-  sys::RemoveFileOnSignal(Object);
-  J.Link.emplace(J.Link.begin() + static_cast<ptrdiff_t>(J.JointObjectPosition),
-                 Object);
-  return std::string(Object);
+Error addObject(Job &J, ScratchFile &Object) {
+  if (Error E = Object.create("o"))
+    return E;
+  J.Link.insert(J.Link.begin() + static_cast<ptrdiff_t>(J.JointObjectPosition),
+                Object.path());
+  return Error::success();
 }
 
 /// The runtime links our kernels with the objects' GPU code. Their own kernels
 /// need nvcc's device link.
-Expected<int> prepareCudaObjects(Job &J, FileRemover &Remover) {
+Expected<int> prepareCudaObjects(Job &J, ScratchFile &Object) {
   const CudaObjects Objects = findCudaObjects(J.Link);
   for (const std::string &Symbol : Objects.EmulatedRoutines)
     J.Link.insert(J.Link.end(), {"--undefined=__gw_cuda_routine",
@@ -86,18 +81,17 @@ Expected<int> prepareCudaObjects(Job &J, FileRemover &Remover) {
   if (Objects.Capabilities.empty())
     return createStringError("the objects from nvcc are for different GPUs; "
                              "compile them with the same -arch");
-  Expected<std::string> Object = addObject(J, Remover);
-  if (!Object)
-    return Object.takeError();
-  return run(deviceLinkCommand(Objects, J.Nvcc, *Object));
+  if (Error E = addObject(J, Object))
+    return E;
+  return run(deviceLinkCommand(Objects, J.Nvcc, Object.path()));
 }
 
 Expected<int> linkAgain(Job &J) {
-  FileRemover Remover;
-  Expected<std::string> Object = addObject(J, Remover);
-  if (!Object)
-    return Object.takeError();
-  J.DeviceLink.insert(J.DeviceLink.end(), {"-o", *Object, "--", J.Output});
+  ScratchFile Object;
+  if (Error E = addObject(J, Object))
+    return E;
+  J.DeviceLink.insert(J.DeviceLink.end(),
+                      {"-o", Object.path(), "--", J.Output});
   if (Expected<int> Status = run(J.DeviceLink); !Status || *Status != 0)
     return Status;
   return run(J.Link);
@@ -111,9 +105,9 @@ int main(int Argc, const char **Argv) {
   if (J.Link.front().empty())
     Check(createStringError("this is a step of 'gwcc -acc'; link with that"));
 
-  FileRemover Remover;
+  ScratchFile CudaObject;
   if (const int Status =
-          J.Nvcc.empty() ? 0 : Check(prepareCudaObjects(J, Remover)))
+          J.Nvcc.empty() ? 0 : Check(prepareCudaObjects(J, CudaObject)))
     return Status;
 
   // If we fail, Clang removes the output, unless the signal stops it too.

@@ -1,10 +1,8 @@
 #include "link/Process.h"
+#include "support/ScratchFile.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/raw_ostream.h"
@@ -34,14 +32,6 @@ Expected<int> wait(const Command &C,
   return Status;
 }
 
-Error createTemporary(StringRef Suffix, SmallVectorImpl<char> &Path) {
-  if (const std::error_code Code =
-          sys::fs::createTemporaryFile("gangway", Suffix, Path))
-    return createStringError("cannot create a temporary file: " +
-                             Code.message());
-  return Error::success();
-}
-
 } // namespace
 
 Expected<std::vector<std::string>>
@@ -58,11 +48,10 @@ Expected<int> run(const Command &C) {
   if (fits(C))
     return wait(C);
 
-  SmallString<128> Path;
-  if (Error E = createTemporary("rsp", Path))
+  ScratchFile Arguments;
+  if (Error E = Arguments.create("rsp"))
     return E;
-  const FileRemover Remover(Path);
-  if (Error E = writeToOutput(Path, [&](raw_ostream &Out) {
+  if (Error E = writeToOutput(Arguments.path(), [&](raw_ostream &Out) {
         for (const std::string &Argument : ArrayRef(C).drop_front()) {
           sys::printArg(Out, Argument, /*Quote=*/true);
           Out << '\n';
@@ -70,7 +59,7 @@ Expected<int> run(const Command &C) {
         return Error::success();
       }))
     return E;
-  return wait({C.front(), ("@" + Path).str()});
+  return wait({C.front(), "@" + Arguments.path()});
 }
 
 Expected<int> become(const Command &C) {
@@ -89,11 +78,11 @@ Expected<int> become(const Command &C) {
 }
 
 Expected<std::string> outputOf(const Command &C) {
-  SmallString<128> Path;
-  if (Error E = createTemporary("txt", Path))
+  ScratchFile Printed;
+  if (Error E = Printed.create("txt"))
     return E;
-  const FileRemover Remover(Path);
-  if (Expected<int> Status = wait(C, {"", Path.str(), ""}); !Status)
+  const std::string &Path = Printed.path();
+  if (Expected<int> Status = wait(C, {"", Path, ""}); !Status)
     return Status.takeError();
   const auto Output = MemoryBuffer::getFile(Path);
   if (!Output)

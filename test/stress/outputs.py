@@ -26,51 +26,86 @@ from harness import (
 from scale import write_kernels
 
 OLD_TUNING = "gangway-tuning 1\n"
+MARK = "marks/halted"
+# The shell makes the mark itself, so no process is starting when the signal comes.
+HALT = f"exec 3> {MARK}; exec sleep 60"
 # A write past a file's first bytes then fails, as on a full disk.
 LITTLE_ROOM = ["prlimit", "--fsize=200", "env", "--block-signal=XFSZ"]
 
 
-def interrupt(command: list[str], has_begun: Callable[[], object]) -> None:
-    """Presses Ctrl-C."""
-    before = set(Path().iterdir())
+def interrupt(*command: str, **variables: str) -> None:
+    """Presses Ctrl-C once the command stands at `HALT`. A moment picked by timing
+    could fall between the making of a draft and its listing for removal."""
+    for folder in ("marks", "tmp"):
+        Path(folder).mkdir()
+    before = {*Path().rglob("*"), Path(MARK)}
     with subprocess.Popen(
         command,
+        env=os.environ | variables | {"TMPDIR": str(Path("tmp").resolve())},
         start_new_session=True,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
     ) as process:
-        while not has_begun():
+        while not Path(MARK).exists():
             require(process.poll() is None, "it ended too soon")
             time.sleep(0.002)
+        drafts = set(Path().rglob("*")) - before
         os.killpg(process.pid, signal.SIGINT)
         # Its children hold the pipe until they too have ended.
         process.communicate()
+    require(drafts, "it had written nothing yet")
     require(process.returncode != 0, "it succeeded")
-    left = set(Path().iterdir()) - before
+    # Clang never removes its own response file on a signal.
+    left = set(Path().rglob("*")) - before - set(Path("tmp").glob("response-*.txt"))
     require(not left, f"it left {left}")
 
 
+def write_program(path: Path, script: str) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+    return path.resolve()
+
+
+def interrupt_assembler(*command: str) -> None:
+    """In a toolkit whose `ptxas` stops halfway through its `-o`."""
+    write_program(Path("cuda/bin/ptxas"), f'echo half > "$4"; {HALT}')
+    libdevice = Path("cuda/nvvm/libdevice/libdevice.10.bc")
+    libdevice.parent.mkdir(parents=True)
+    succeed("gwcc", "-xc", "-c", "-emit-llvm", os.devnull, "-o", libdevice)
+    interrupt(*command, "-acc", "-gpu=cc90", CUDA_HOME=str(Path("cuda").resolve()))
+
+
 def interrupt_compiler(suffix: str) -> None:
-    source = write_kernels(suffix, 30, 5)
-    command = [compiler_for(source), "-acc", "-c", str(source), "-o", "out.o"]
-    interrupt(command, lambda: list(Path().glob("out*")))
+    source = write_kernels(suffix, 1, 1)
+    interrupt_assembler(compiler_for(source), "-c", str(source), "-o", "out.o")
 
 
-def interrupt_linker() -> None:
-    Path("ld").write_text("#!/bin/sh\necho half > out\nexec sleep 60\n")
-    Path("ld").chmod(0o755)
+def interrupt_device_linker() -> None:
+    succeed("gwcc", "-acc", "-gpu=cc90", "-c", *HERE.glob("subject/*.c"))
+    interrupt_assembler("gwcc", "main.o", "routine.o", "-o", "out")
+
+
+def interrupt_linker(*arguments: str) -> None:
+    linker = write_program(Path("ld"), f"echo half > out; {HALT}")
     succeed("gwcc", "-acc", "-c", HERE / "subject" / "routine.c")
-    command = ["gwcc", "-acc", f"--ld-path={Path.cwd()}/ld", "routine.o", "-o", "out"]
-    interrupt(command, Path("out").exists)
+    interrupt(
+        "gwcc", "-acc", f"--ld-path={linker}", "routine.o", *arguments, "-o", "out"
+    )
+
+
+def interrupt_long_command() -> None:
+    """One too long for the system, which is passed on in a file."""
+    Path("many").write_text(f"-L{'x' * 200}\n" * 20000)
+    interrupt_linker("@many")
 
 
 def interrupt_tuner() -> None:
     subject = build_subject("-gpu=tune")
     Path("gangway.tune").write_text(OLD_TUNING)
     # The search is over, and the command has not yet ended.
-    Path("marks").mkdir()
-    script = f"ACC_DEVICE_TYPE=emulated '{subject}' && touch marks/done && sleep 60"
-    interrupt(["gangway", "tune", "sh", "-c", script], Path("marks/done").exists)
+    script = f"'{subject}' && {HALT}"
+    interrupt("gangway", "tune", "sh", "-c", script, ACC_DEVICE_TYPE="emulated")
     require(Path("gangway.tune").read_text() == OLD_TUNING, "the file has changed")
 
 
@@ -119,6 +154,8 @@ def cases() -> Iterator[tuple[str, Callable[[], object]]]:
     for suffix in suffixes:
         yield f"Ctrl-C in compiling {suffix}", partial(interrupt_compiler, suffix)
     yield "Ctrl-C in linking", interrupt_linker
+    yield "Ctrl-C in linking the GPU's code", interrupt_device_linker
+    yield "Ctrl-C in a very long command", interrupt_long_command
     yield "Ctrl-C in tuning", interrupt_tuner
     for suffix in suffixes:
         yield f"full disk in compiling {suffix}", partial(compile_to_full_disk, suffix)
