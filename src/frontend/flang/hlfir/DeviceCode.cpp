@@ -234,6 +234,33 @@ bool convertToFir(mlir::ModuleOp Device) {
   return P.run();
 }
 
+/// Whether `Op` passes off the storage just before it as the heap's.
+bool isStackArray(Operation *Op) {
+  auto Cast = llvm::dyn_cast_or_null<fir::ConvertOp>(Op);
+  auto Storage =
+      Cast ? Cast.getValue().getDefiningOp<fir::AllocaOp>() : nullptr;
+  return Storage && Storage == Op->getPrevNode() &&
+         llvm::isa<fir::HeapType>(Cast.getType());
+}
+
+/// Flang moves arrays to the stack in the order of their addresses in its own
+/// memory. A kernel's code, and so its key in a tuning file, must not vary.
+void orderStackArrays(FuncOp F) {
+  llvm::SetVector<Operation *> ByFirstUse;
+  F.walk([&](Operation *User) {
+    for (const Value Used : User->getOperands())
+      if (isStackArray(Used.getDefiningOp()))
+        ByFirstUse.insert(Used.getDefiningOp());
+  });
+  for (Operation *Cast : ByFirstUse) {
+    Operation *Storage = Cast->getPrevNode();
+    while (isStackArray(Storage->getPrevNode())) {
+      Storage->moveBefore(Storage->getPrevNode()->getPrevNode());
+      Cast->moveAfter(Storage);
+    }
+  }
+}
+
 void lowerArrays(Unit &U, mlir::ModuleOp Device) {
   llvm::SmallVector<FuncOp> Functions;
   for (FuncOp F : Device.getOps<FuncOp>())
@@ -256,6 +283,7 @@ void lowerArrays(Unit &U, mlir::ModuleOp Device) {
     markLocals(U, F);
   }
   U.Failed = !convertToFir(Device);
+  llvm::for_each(Functions, orderStackArrays);
 }
 
 } // namespace
