@@ -42,16 +42,18 @@ std::map<Number, Copies> sortCopies(const Profile &P, const Totals &T) {
   return BySite;
 }
 
-/// An emulated kernel's time says nothing of a GPU's, so copies stand alone.
 bool isEmulated(const Profile &P) {
   return any_of(P.Devices,
                 [](const Device &D) { return D.Type == "emulated"; });
 }
 
-bool savesEnough(double Saving, const Profile &P, const Totals &T) {
+/// Emulated times say nothing of a GPU's, so there the copies that `Saving`
+/// comes from are weighed by their bytes.
+bool savesEnough(double Saving, const Sum &From, const Profile &P,
+                 const Totals &T) {
   constexpr double LeastSaving = 1e6;
   if (isEmulated(P))
-    return Saving >= WorthSaying * T.Transfers.Time;
+    return From.Bytes >= WorthSaying * T.Transfers.Bytes;
   return Saving >= LeastSaving &&
          Saving >= WorthSaying * (T.Kernels.Time + T.Transfers.Time);
 }
@@ -118,7 +120,7 @@ void adviseOnRepeats(const Profile &P, const Totals &T,
     (S.What == Kind::Upload ? V.GoesIn : V.ComesOut) = true;
   }
   for (const auto &[Key, R] : ByLoop) {
-    if (!savesEnough(R.Wasted.Time, P, T))
+    if (!savesEnough(R.Wasted.Time, R.Wasted, P, T))
       continue;
     const Place Where = R.Loop.value_or(R.First);
     To.push_back(
@@ -176,7 +178,7 @@ void adviseOnOverlap(const Profile &P, const Totals &T,
     const Site &S = *Line.Copy;
     const double Saving = std::min(Line.Moved.All.Time, Line.KernelTime) *
                           (Line.Pieces - 1) / Line.Pieces;
-    if (!savesEnough(Saving, P, T))
+    if (!savesEnough(Saving, Line.Moved.All, P, T))
       continue;
     const bool IsPageable = Line.Moved.Pageable.Count != 0;
     if (Line.Moved.Async.Count == 0)
