@@ -192,14 +192,14 @@ static std::string printValue(const Region &R, Value *V) {
 }
 
 std::string AffineModel::print(const Polynomial &P) const {
-  // A variable and its widened value are two symbols, with one name.
-  DenseMap<Value *, Symbol> ByValue;
+  // A variable, its widened value and an array length that it gave are several
+  // symbols with one name.
+  StringMap<Symbol> ByName;
   Polynomial Merged = P;
   for (const Symbol S : P.symbols()) {
-    Value *V = Values[S];
-    if (auto *Cast = dyn_cast<CastInst>(V))
-      V = Cast->getOperand(0);
-    if (const auto [First, IsNew] = ByValue.try_emplace(V, S); !IsNew)
+    const std::string Name = printValue(R, Values[S]);
+    if (const auto [First, IsNew] = ByName.try_emplace(Name, S);
+        !IsNew && !StringRef(Name).contains('?'))
       Merged = Merged.substitute(S, Polynomial({First->second}, 1));
   }
   return Merged.print([&](Symbol S) { return printValue(R, Values[S]); });

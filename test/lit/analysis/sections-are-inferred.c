@@ -13,3 +13,12 @@ void stencil(int n, const double *in, double *out, double *some, const int *inde
       some[i] = table[index[i]];
   }
 }
+
+void rows(int n, int m, double a[n][m], double padded[][m + 1]) {
+  // CHECK-DAG: Generating implicit copy(a[:{{m\*n|n\*m}}])
+  // CHECK-DAG: Generating implicit copyin(padded[:(m + 1)*n+m-(m + 1)])
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      a[i][j] = padded[i][j];
+}

@@ -64,6 +64,18 @@ private:
   bool Valid = true;
 };
 
+/// As it reads in a reported section, where it is one factor.
+std::string spellLength(const VariableArrayType &Array,
+                        const ASTContext &Context) {
+  const Expr *Length = Array.getSizeExpr()->IgnoreImpCasts();
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  Length->printPretty(Out, nullptr, Context.getPrintingPolicy());
+  return isa<BinaryOperator, AbstractConditionalOperator>(Length)
+             ? "(" + Text + ")"
+             : Text;
+}
+
 bool VariableLister::list(CapturedStmt &Region) {
   int Parameter = 0;
   for (const auto [Capture, Field] :
@@ -80,7 +92,7 @@ void VariableLister::addCapture(const CapturedStmt::Capture &Capture,
     add(nullptr, Field.getType()->getPointeeType(), Loc);
   } else if (Capture.capturesVariableArrayType()) {
     Variable &Length = C.D.Variables.emplace_back();
-    Length.Name = "array length";
+    Length.Name = spellLength(*Field.getCapturedVLAType(), Context);
     Length.Where = C.D.Where;
     Length.Kind = VariableKind::Value;
   } else {
