@@ -5,9 +5,15 @@
 #include "region/Diagnostics.h"
 #include "region/IRUtils.h"
 
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace gangway {
 namespace {
@@ -37,9 +43,7 @@ public:
 
   void replace(AtomicRMWInst &Update) {
     B.SetInsertPoint(&Update);
-    Value *Index = B.CreateAShr(
-        B.CreatePtrDiff(B.getInt8Ty(), Update.getPointerOperand(), &Array),
-        Log2_64(Bytes));
+    Value *Index = indexOf(Update.getPointerOperand());
     Value *IsHit =
         B.CreateIntrinsic(B.getInt1Ty(), Intrinsic::expect,
                           {B.CreateICmpULT(Index, countUsed()), B.getTrue()});
@@ -69,6 +73,19 @@ public:
 
 private:
   Value *countUsed() { return B.CreateLoad(B.getInt64Ty(), Used); }
+
+  /// An element before the array's start gets some index past the table.
+  Value *indexOf(Value *Address) {
+    Value *Narrow = nullptr;
+    const auto *Step = dyn_cast<GetElementPtrInst>(Address);
+    // The processor widens an `int` with zeros for nothing.
+    if (Step && Step->getSourceElementType() == T &&
+        match(Step, m_GEP(m_Specific(&Array), m_SExt(m_Value(Narrow)))) &&
+        Narrow->getType()->isIntegerTy(32))
+      return B.CreateZExt(Narrow, B.getInt64Ty());
+    return B.CreateAShr(B.CreatePtrDiff(B.getInt8Ty(), Address, &Array),
+                        Log2_64(Bytes));
+  }
 
   void grow() {
     Value *Old = countUsed();
@@ -129,6 +146,28 @@ SmallVector<AtomicRMWInst *> findUpdates(Argument &Pointer,
   return Updates;
 }
 
+bool isSmall(const Loop &L) {
+  constexpr unsigned MostInstructions = 30;
+  unsigned Size = 0;
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block)
+      if (++Size > MostInstructions ||
+          (isa<CallBase>(I) && !isa<IntrinsicInst>(I)))
+        return false;
+  return L.isInnermost();
+}
+
+/// LLVM would count a table's rare misses in the size of the loop around them.
+void unrollSmallLoops(Function &Kernel, ArrayRef<AtomicRMWInst *> Updates) {
+  constexpr unsigned Copies = 8;
+  const DominatorTree Dominators(Kernel);
+  const LoopInfo Loops(Dominators);
+  for (const AtomicRMWInst *Update : Updates)
+    if (Loop *L = Loops.getLoopFor(Update->getParent());
+        L && isSmall(*L) && hasUnrollTransformation(L) == TM_Unspecified)
+      addStringMetadataToLoop(L, "llvm.loop.unroll.count", Copies);
+}
+
 } // namespace
 
 SmallVector<Location> combineAtomics(Function &Kernel) {
@@ -148,6 +187,8 @@ SmallVector<Location> combineAtomics(Function &Kernel) {
             return isInCycle(*I->getParent());
           }))
         Groups.emplace_back(&Pointer, std::move(Updates));
+  for (const auto &[Array, Updates] : Groups)
+    unrollSmallLoops(Kernel, Updates);
   SmallVector<Location> Places;
   for (const auto &[Array, Updates] : Groups) {
     UpdateTable Table(*Array, *Updates.front());

@@ -52,11 +52,32 @@ static void check_packed(int n, char *record) {
   CHECK_EACH(bin, 10, ((int *)(record + 3))[bin] == 30 * n);
 }
 
+// Subscripts go below 0, and an inner loop's trips leave every remainder.
+static void check_centred(int n, int reach) {
+  int *all = calloc(2 * reach + 1, sizeof(int)), *middle = all + reach;
+  int *want = (int *)calloc(2 * reach + 1, sizeof(int)) + reach;
+  int *steps = malloc(n * sizeof(int));
+  for (int i = 0; i < n; i++)
+    steps[i] = noise(i) * 31 % (2 * reach + 1) - reach;
+#pragma acc parallel loop copy(middle[-reach:2 * reach + 1]) copyin(steps[0:n])
+  for (int i = 0; i < n; i++)
+#pragma acc loop seq
+    for (int k = i - i % 19; k < i; k++) {
+#pragma acc atomic
+      middle[steps[k]] += k;
+    }
+  for (int i = 0; i < n; i++)
+    for (int k = i - i % 19; k < i; k++)
+      want[steps[k]] += k;
+  CHECK_EACH(bin, 2 * reach + 1, all[bin] == want[bin - reach]);
+}
+
 int main(void) {
   check(opaque(0), opaque(5));
   check(opaque(11), opaque(1));
   check(opaque(5001), opaque(101));
   check(opaque(200001), opaque(50021));
+  check_centred(opaque(3001), opaque(300));
   check_tickets(opaque(1001));
   check_packed(opaque(1000), (char *)calloc(44, 1) + opaque(1));
   return finish();
