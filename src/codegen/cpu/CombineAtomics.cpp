@@ -146,6 +146,14 @@ SmallVector<AtomicRMWInst *> findUpdates(Argument &Pointer,
   return Updates;
 }
 
+bool isCounted(const Loop &L) {
+  return any_of(L.getHeader()->phis(), [](const PHINode &Phi) {
+    return any_of(Phi.incoming_values(), [&](Value *Next) {
+      return match(Next, m_Add(m_Specific(&Phi), m_ConstantInt()));
+    });
+  });
+}
+
 bool isSmall(const Loop &L) {
   constexpr unsigned MostInstructions = 30;
   unsigned Size = 0;
@@ -164,7 +172,8 @@ void unrollSmallLoops(Function &Kernel, ArrayRef<AtomicRMWInst *> Updates) {
   const LoopInfo Loops(Dominators);
   for (const AtomicRMWInst *Update : Updates)
     if (Loop *L = Loops.getLoopFor(Update->getParent());
-        L && isSmall(*L) && hasUnrollTransformation(L) == TM_Unspecified)
+        L && isCounted(*L) && isSmall(*L) &&
+        hasUnrollTransformation(L) == TM_Unspecified)
       addStringMetadataToLoop(L, "llvm.loop.unroll.count", Copies);
 }
 
