@@ -76,7 +76,7 @@ CASES = [
     Case("tiny", "tiny", 1024, 1024, 2001, 20001),
     Case("tiny-reduction", "tiny", 1024, 1024, 2001, 20001, variant="reduction"),
 ]
-# Every third case. No choice in the compiler is fitted to their times.
+# Every third case. docs/benchmarks.md says where their times guided the compiler.
 HELD_OUT = {case.name for case in CASES[2::3]}
 
 # The stem and suffix of each version's source. A case has a version if it has
