@@ -5,10 +5,10 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Signals.h"
+#include "llvm/Support/ToolOutputFile.h"
 
+#include <optional>
 #include <string>
-#include <tuple>
 
 namespace gangway {
 
@@ -20,29 +20,21 @@ public:
   ScratchFile(const ScratchFile &) = delete;
   ScratchFile &operator=(const ScratchFile &) = delete;
 
-  ~ScratchFile() {
-    if (Path.empty())
-      return;
-    std::ignore = llvm::sys::fs::remove(Path);
-    llvm::sys::DontRemoveFileOnSignal(Path);
-  }
-
-  /// Call it once.
   llvm::Error create(llvm::StringRef Suffix) {
     llvm::SmallString<128> Made;
     if (const std::error_code Why =
             llvm::sys::fs::createTemporaryFile("gangway", Suffix, Made))
       return llvm::createStringError("cannot create a temporary file: " +
                                      Why.message());
-    llvm::sys::RemoveFileOnSignal(Made);
-    Path = Made.str();
+    Cleanup.emplace(Made);
     return llvm::Error::success();
   }
 
-  const std::string &path() const { return Path; }
+  /// Needs a `create` that succeeded.
+  const std::string &path() const { return Cleanup->Filename; }
 
 private:
-  std::string Path;
+  std::optional<llvm::CleanupInstaller> Cleanup;
 };
 
 } // namespace gangway
