@@ -111,7 +111,7 @@ void resolveResults(Region &R, Function &Code, Diagnostics &Diags) {
   for (CallBase *Result : callsTo(Code, placeholder::Result)) {
     const Input &Variable = *R.inputOf(Result->getArgOperand(0));
     const bool Changed = Result->getArgOperand(1) != Result->getArgOperand(2);
-    if (Changed && R.is(DirectiveKind::Kernels)) {
+    if (Changed && Variable.Returned) {
       Result->setArgOperand(
           2, PoisonValue::get(Result->getArgOperand(2)->getType()));
       continue;

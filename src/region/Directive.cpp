@@ -68,6 +68,9 @@ template <class Visit> void fields(Item &I, Visit &&V) {
   V("holder", I.Holder), V("elementBytes", I.ElementBytes);
   V("dimensions", I.Dimensions), V("barePointer", I.BarePointer);
   V("number", I.Number), V("variable", I.Variable);
+  V("hasNoColon", I.HasNoColon), V("elementsAfter", I.ElementsAfter);
+  V("constructor", I.Constructor), V("destructor", I.Destructor);
+  V("objectBytes", I.ObjectBytes);
 }
 
 template <class Visit> void fields(Clause &C, Visit &&V) {
@@ -88,6 +91,7 @@ template <class Visit> void fields(Variable &X, Visit &&V) {
   V("parameter", X.Parameter), V("global", X.Global), V("bytes", X.Bytes);
   V("elementBytes", X.ElementBytes), V("unaliased", X.Unaliased);
   V("struct", X.Struct), V("visibleClause", X.VisibleClause);
+  V("isSharedPointer", X.IsSharedPointer);
 }
 
 template <class Visit> void fields(Directive &D, Visit &&V) {

@@ -153,6 +153,18 @@ struct Item {
   /// In a compute construct: the variable, if the item is one or a section of
   /// one, as a position in `Directive::Variables`.
   int Variable = -1;
+  /// Its subscripts have no colon, and `Dimensions` reads them as lengths.
+  bool HasNoColon = false;
+  /// With `HasNoColon`: the array's elements after the one that the subscripts
+  /// would name, or a negative number if there is no such element.
+  Operand ElementsAfter = NoOperand;
+  /// In `private` and `firstprivate`, functions that start and end the life of
+  /// each object of a copy, where that takes code. Both are `void (ptr copy)`,
+  /// but the constructor of a `firstprivate` also takes the original.
+  Operand Constructor = NoOperand;
+  Operand Destructor = NoOperand;
+  /// The size of one such object.
+  Operand ObjectBytes = NoOperand;
 };
 
 struct Clause {
@@ -215,6 +227,9 @@ struct Variable {
   /// No other variable of the construct reaches the same memory: a `restrict`
   /// pointer, or an object that is not a reference.
   bool Unaliased = false;
+  /// A pointer whose changes outlive the construct: a data clause names it
+  /// with no section, or it is a Fortran pointer's address.
+  bool IsSharedPointer = false;
   /// The data clause that names it, here or on an enclosing `data` construct.
   std::optional<ClauseKind> VisibleClause;
 };

@@ -8,20 +8,49 @@
 
 namespace gangway {
 
+/// What the steps of a real `max` or `min` do with a NaN, as the source writes
+/// them. If a reduction has steps of several kinds, the later kind here holds.
+enum class NaNRule : uint8_t {
+  /// `if (x > m) m = x`: a NaN in `x` is skipped, and one in `m` stays.
+  KeepsStart,
+  /// `fmax`: a NaN on either side loses to a number.
+  Skips,
+  /// `m = m > x ? m : x`, which is Fortran's `max(m, x)`: a NaN in `x` wins,
+  /// and one in `m` loses to the next number. In serial code the outcome thus
+  /// depends on the last iteration. In parallel, a NaN from any iteration wins.
+  TakesNew,
+  /// A form that we do not know, in which a NaN on either side wins.
+  Spreads,
+};
+
 /// A complex sum is two real ones, so only a product has a struct type.
 struct Reducer {
   ReductionOp Op = ReductionOp::Add;
   /// Matters to `max` and `min` of integers alone.
   bool Unsigned = false;
+  NaNRule NaNs = NaNRule::KeepsStart;
 
-  bool operator==(const Reducer &) const = default;
+  /// Steps that differ only in their `NaNs` belong to one reduction.
+  bool operator==(const Reducer &Other) const {
+    return Op == Other.Op && Unsigned == Other.Unsigned;
+  }
+  /// Takes on the rule of another step of the same reduction.
+  void include(NaNRule Step) { NaNs = std::max(NaNs, Step); }
+  [[nodiscard]] bool isRealExtreme(const llvm::Type *T) const {
+    return (Op == ReductionOp::Max || Op == ReductionOp::Min) &&
+           T->isFloatingPointTy();
+  }
 
   [[nodiscard]] llvm::Constant *identity(llvm::Type *T) const;
+  /// Joins two parts, each of which began as the identity.
   llvm::Value *combine(llvm::IRBuilderBase &B, llvm::Value *X,
                        llvm::Value *Y) const;
+  /// Adds a part to the variable's value, which may be a NaN from the start.
+  llvm::Value *addToTotal(llvm::IRBuilderBase &B, llvm::Value *Total,
+                          llvm::Value *Part) const;
   llvm::Value *differsFromIdentity(llvm::IRBuilderBase &B,
                                    llvm::Value *X) const;
-  /// `*Address = combine(*Address, X)`, while other lanes do the same.
+  /// `*Address = addToTotal(*Address, X)`, while other lanes do the same.
   void combineAtomically(llvm::IRBuilderBase &B, llvm::Value *Address,
                          llvm::Value *X) const;
 
@@ -30,6 +59,8 @@ struct Reducer {
                        llvm::Type *Result,
                        llvm::ArrayRef<llvm::Value *> Operands = {}) const;
   static Reducer of(const llvm::CallBase &Placeholder);
+  /// Makes a placeholder stand for this reduction.
+  void assignTo(llvm::CallBase &Placeholder) const;
 };
 
 } // namespace gangway
