@@ -1,10 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(Gangway VERSION 0.2.0 LANGUAGES C CXX)
+project(Gangway VERSION 0.3.0 LANGUAGES C CXX)
 
 include(cmake/Gangway.cmake)
 
-foreach(folder tuning region frontend/clang frontend/flang analysis prepare plan
-               codegen codegen/nvptx sanitize pipeline link runtime checker
+foreach(folder abi tuning region frontend/clang frontend/flang analysis prepare
+               plan codegen codegen/nvptx sanitize pipeline link runtime checker
                tools)
   add_subdirectory(src/${folder})
 endforeach()

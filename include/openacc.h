@@ -30,7 +30,8 @@ typedef enum acc_device_property_t {
   acc_property_shared_memory_support = 6
 } acc_device_property_t;
 
-enum { acc_async_noval = -1, acc_async_sync = -2, acc_async_default = -3 };
+/* These have the values of LLVM's OpenACC runtime. */
+enum { acc_async_sync = -1, acc_async_default = -3, acc_async_noval = -4 };
 
 /* Parameters have no names, since a program's macros could replace them. */
 

@@ -6,7 +6,9 @@
       integer, parameter :: acc_device_kind = 4
       integer, parameter :: acc_device_property_kind = 4
       integer, parameter :: acc_device_property = 4
-      integer, parameter :: acc_handle_kind = 4
+! It holds a queue's number or a CUDA stream. The routines take a queue
+! of any integer kind.
+      integer, parameter :: acc_handle_kind = 8
 
       integer(4), parameter :: acc_device_none = 0
       integer(4), parameter :: acc_device_default = 1
@@ -18,8 +20,8 @@
       integer(4), parameter :: acc_device_multicore = 16
       integer(4), parameter :: acc_device_emulated = 17
 
-      integer(4), parameter :: acc_async_noval = -1
-      integer(4), parameter :: acc_async_sync = -2
+      integer(4), parameter :: acc_async_noval = -4
+      integer(4), parameter :: acc_async_sync = -1
       integer(4), parameter :: acc_async_default = -3
 
       integer(4), parameter :: acc_property_memory = 1
@@ -64,6 +66,7 @@
         end function
         function acc_async_test(wait_arg) bind(c)
           integer(4), value :: wait_arg
+!dir$ ignore_tkr(k) wait_arg
           logical(4) :: acc_async_test
         end function
         function acc_async_test_all() bind(c)
@@ -71,20 +74,24 @@
         end function
         subroutine acc_wait(wait_arg) bind(c)
           integer(4), value :: wait_arg
+!dir$ ignore_tkr(k) wait_arg
         end subroutine
         subroutine acc_wait_async(wait_arg, async_arg) bind(c)
           integer(4), value :: wait_arg, async_arg
+!dir$ ignore_tkr (k) wait_arg, (k) async_arg
         end subroutine
         subroutine acc_wait_all() bind(c)
         end subroutine
         subroutine acc_wait_all_async(async_arg) bind(c)
           integer(4), value :: async_arg
+!dir$ ignore_tkr(k) async_arg
         end subroutine
         function acc_get_default_async() bind(c)
           integer(4) :: acc_get_default_async
         end function
         subroutine acc_set_default_async(async_arg) bind(c)
           integer(4), value :: async_arg
+!dir$ ignore_tkr(k) async_arg
         end subroutine
         subroutine acc_init_device(dev_num, dev_type) bind(c)
           integer(4), value :: dev_num, dev_type
@@ -94,21 +101,25 @@
         end subroutine
         subroutine acc_async_wait(wait_arg) bind(c)
           integer(4), value :: wait_arg
+!dir$ ignore_tkr(k) wait_arg
         end subroutine
         subroutine acc_async_wait_all() bind(c)
         end subroutine
         subroutine acc_wait_device(wait_arg, dev_num) bind(c)
           integer(4), value :: wait_arg, dev_num
+!dir$ ignore_tkr(k) wait_arg
         end subroutine
         subroutine acc_wait_all_device(dev_num) bind(c)
           integer(4), value :: dev_num
         end subroutine
         function acc_get_cuda_stream(async_arg) bind(c)
           integer(4), value :: async_arg
+!dir$ ignore_tkr(k) async_arg
           integer(8) :: acc_get_cuda_stream
         end function
         subroutine acc_set_cuda_stream(async_arg, stream) bind(c)
           integer(4), value :: async_arg
+!dir$ ignore_tkr(k) async_arg
           integer(8), value :: stream
         end subroutine
         function acc_malloc(bytes) bind(c)
@@ -156,12 +167,14 @@
         subroutine gangway_data_async(data_arg, async_arg)
           class(*), target :: data_arg(..)
           integer(4), value :: async_arg
+!dir$ ignore_tkr(k) async_arg
         end subroutine
         subroutine gangway_bytes_async(data_arg, bytes, async_arg)
           class(*), target :: data_arg(..)
           integer, intent(in) :: bytes(..)
 !dir$ ignore_tkr(k) bytes
           integer(4), value :: async_arg
+!dir$ ignore_tkr(k) async_arg
         end subroutine
       end interface
 
@@ -275,6 +288,7 @@
           real, allocatable, intent(in) :: ptr_addr(..)
 !dir$ ignore_tkr(tkcp) ptr_addr
           integer(4), value :: async_arg
+!dir$ ignore_tkr(k) async_arg
         end subroutine
       end interface
 
@@ -319,6 +333,7 @@
           integer, intent(in) :: bytes(..)
 !dir$ ignore_tkr(k) bytes
           integer(4), value :: dest_num, src_num, q
+!dir$ ignore_tkr(k) q
         end subroutine
       end interface
       interface acc_is_present

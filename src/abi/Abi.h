@@ -1,15 +1,12 @@
 /// What compiled code and the runtime agree on.
 ///
-/// Users' objects hold these layouts and call these functions, so a released
-/// version never changes: add flags, functions or a new version instead.
+/// Both come from one release (`Release.h`), so any of it may change.
 #ifndef GANGWAY_ABI_ABI_H
 #define GANGWAY_ABI_ABI_H
 
 #include <cstdint>
 
 namespace gangway::abi {
-
-constexpr uint32_t Version = 1;
 
 enum class Construct : uint32_t {
   Parallel,
@@ -35,8 +32,8 @@ struct Site {
 };
 
 /// The values of `acc_async_noval` and `acc_async_sync`.
-constexpr int64_t AsyncNoValue = -1;
-constexpr int64_t AsyncSync = -2;
+constexpr int64_t AsyncNoValue = -4;
+constexpr int64_t AsyncSync = -1;
 /// As a count of queues to wait for: all of them.
 constexpr int32_t WaitAll = -1;
 /// As an argument of `__gw_control`: the clause is absent.
@@ -89,9 +86,18 @@ enum ItemFlag : uint32_t {
   /// A device that shares the host's memory makes a copy all the same.
   Capture = 1U << 11,
   /// With `Implicit`: `Holder` is a Fortran descriptor (`CFI_cdesc_t`). It is
-  /// not
-  /// attached, and it gives the section if that is of `UnknownSize`.
+  /// not attached, and it gives the section if that is of `UnknownSize`.
   Described = 1U << 12,
+  /// The subscripts have no colon, and `Dims` reads them as lengths. But they
+  /// may instead name the element just past the section, as in C.
+  MayMeanNext = 1U << 13,
+  /// The same for Fortran, where that element is the section's last.
+  MayMeanLast = 1U << 14,
+  /// With `MayMeanLast`: the section is the whole of its array.
+  WholeArray = 1U << 15,
+  /// With `Implicit`: it is one struct or common block, whose members clauses
+  /// may have mapped one by one.
+  HasMembers = 1U << 16,
 };
 
 /// One dimension of a section. `Stride` is in bytes and may be negative.
@@ -120,6 +126,10 @@ struct Item {
   void **Holder;
   int64_t ElementBytes;
   const Dim *Dims;
+  /// With `Implicit`: the offsets from `Base` that enclose all that the kernels
+  /// access. They are equal if that is not known.
+  int64_t UsedBegin;
+  int64_t UsedEnd;
   /// Set by the runtime: the device address that corresponds to `Base`.
   void *Device;
   /// Set by the runtime for `Implicit` items: the host addresses of the mapping
@@ -143,8 +153,11 @@ struct Global {
 };
 
 /// One compiled source file, or the result of linking the images of several.
+///
+/// `Release` and `Source` are also read from the modules of other releases, to
+/// say which file must be compiled again.
 struct Module {
-  uint32_t AbiVersion;
+  uint32_t Release;
   uint32_t NumGlobals;
   const Global *Globals;
   /// Differs between source files. See `PartKind::Covers`.
@@ -153,10 +166,9 @@ struct Module {
   const void *Image;
   /// The `-acc=` targets, as `TargetFlag`s: they choose the default device.
   uint32_t Targets;
-  uint32_t Reserved;
-  /// For the profiler: the source file, and its `-Minfo` report. Or null.
-  const char *Source = nullptr;
-  const char *Report = nullptr;
+  /// The source file, and its `-Minfo` report for the profiler. Or null.
+  const char *Source;
+  const char *Report;
 };
 
 enum TargetFlag : uint32_t {
@@ -176,6 +188,14 @@ enum KernelFlag : uint32_t {
   Irregular = 1U << 2,
   /// Its only effect is to write each 4-byte word of its outputs, once.
   OnlyGivesOutputs = 1U << 3,
+  /// It runs because a test at launch failed for the optimistic version.
+  Fallback = 1U << 4,
+  /// It does the work of several neighbouring constructs.
+  Fused = 1U << 5,
+  /// It may change a pointer in the memory that it writes.
+  WritesPointers = 1U << 8,
+  /// It may leave the address of its data where the program can find it.
+  KeepsAddresses = 1U << 9,
 };
 
 struct Kernel {
@@ -191,7 +211,7 @@ struct Kernel {
   uint32_t ArgumentBytes;
   uint32_t Flags;
   /// For the profiler: the JSON of `plan/KernelNotes.h`. Or null.
-  const char *Notes = nullptr;
+  const char *Notes;
 };
 
 /// The start of every kernel's arguments, which the runtime fills.
@@ -224,8 +244,8 @@ struct Launch {
   void *Outputs;
   /// For the profiler: the least that the kernel moves to and from memory, and
   /// its floating-point operations. 0 if not known.
-  uint64_t Bytes = 0;
-  uint64_t Flops = 0;
+  uint64_t Bytes;
+  uint64_t Flops;
 };
 
 /// The runtime's record of one directive while it runs.
@@ -271,10 +291,10 @@ void __gw_write(gangway::abi::Region *R, void *To, const void *From,
 /// copy of the pointer holds a device address. `Holder` is as in `__gw_read`.
 void *__gw_read_pointer(gangway::abi::Region *R, const void *Holder);
 
-/// Runs a kernel on the region's queue. `Arguments` starts with an
-/// `ArgumentHeader`, and may be reused on return.
-void __gw_launch(gangway::abi::Region *R, const gangway::abi::Kernel *K,
-                 const gangway::abi::Launch *L, void *Arguments);
+/// Says that a test at launch has failed, so that a large loop runs in order.
+/// It prints the warning and sets `*Said`, unless that is already set.
+void __gw_note_fallback(const gangway::abi::Site *Where, const char *Message,
+                        int32_t *Said);
 
 /// Undoes the structured data clauses, and waits unless the region is `async`.
 void __gw_end(gangway::abi::Region *R);

@@ -6,6 +6,7 @@
 #define GANGWAY_ABI_IMAGE_H
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -13,19 +14,18 @@ namespace gangway::abi {
 
 constexpr char ImageSection[] = ".gangway.images";
 constexpr char ImageMagic[8] = "GANGWAY";
-constexpr uint32_t ImageVersion = 1;
 constexpr uint32_t ImageAlignment = 16;
 
 struct ImageHeader {
   char Magic[8];
-  uint32_t Version;
-  uint32_t NumParts;
+  /// The `checksumOf` the image.
+  uint64_t Checksum;
   /// Of the whole image; a multiple of `ImageAlignment`.
   uint64_t Bytes;
+  uint64_t NumParts;
 };
 
-/// Readers skip the kinds that they do not know. In a list of names, each ends
-/// in a NUL.
+/// In a list of names, each ends in a NUL.
 enum class PartKind : uint32_t {
   /// Ends in a NUL.
   Ptx,
@@ -41,8 +41,6 @@ enum class PartKind : uint32_t {
   Imports,
   /// The code generation options, for the driver to repeat when it links.
   Options,
-  /// The `checksumOf` all that comes before it. Older images have none.
-  Checksum,
 };
 
 struct ImagePart {
@@ -54,8 +52,10 @@ struct ImagePart {
   uint64_t Bytes;
 };
 
-/// `Bytes` is a whole number of words. A change to any one of them shows.
-inline uint64_t checksumOf(std::string_view Bytes) {
+/// Covers all that follows `ImageHeader::Checksum`. A change to any one word
+/// shows.
+inline uint64_t checksumOf(std::string_view Image) {
+  std::string_view Bytes = Image.substr(offsetof(ImageHeader, Bytes));
   uint64_t Sum = 0;
   for (uint64_t Word = 0; Bytes.size() >= sizeof Word;
        Bytes.remove_prefix(sizeof Word)) {
@@ -75,21 +75,17 @@ inline ImagePart partOf(std::string_view Image, uint32_t Index) {
 
 /// Says how the image, of `Header.Bytes` at `Start`, is damaged, or is null.
 inline const char *findDamage(const ImageHeader &Header, const char *Start) {
-  if (sizeof Header + (Header.NumParts * sizeof(ImagePart)) > Header.Bytes)
+  if (Header.Bytes < sizeof Header ||
+      Header.NumParts > (Header.Bytes - sizeof Header) / sizeof(ImagePart))
     return "an image has a wrong size";
   const std::string_view Image(Start, Header.Bytes);
   for (uint32_t Index = 0; Index < Header.NumParts; ++Index) {
     const ImagePart Part = partOf(Image, Index);
     if (Part.Offset > Image.size() || Part.Bytes > Image.size() - Part.Offset)
       return "a part lies outside its image";
-    if (Part.Kind != PartKind::Checksum)
-      continue;
-    const uint64_t Sum = checksumOf(Image.substr(0, Part.Offset));
-    if (Image.substr(Part.Offset, Part.Bytes) !=
-        std::string_view(reinterpret_cast<const char *>(&Sum), sizeof Sum))
-      return "its checksum is wrong";
   }
-  return nullptr;
+  return checksumOf(Image) == Header.Checksum ? nullptr
+                                              : "its checksum is wrong";
 }
 
 } // namespace gangway::abi

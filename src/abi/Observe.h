@@ -1,7 +1,5 @@
 /// What the checker needs beyond OpenACC's callbacks: every byte that moves on
 /// the emulated device, and every wait that the program asks for.
-///
-/// Only append to these, since libraries may hold different releases.
 #ifndef GANGWAY_ABI_OBSERVE_H
 #define GANGWAY_ABI_OBSERVE_H
 

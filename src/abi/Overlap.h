@@ -1,5 +1,5 @@
 /// What compiled code tells the runtime so that kernels, copies and the host
-/// can overlap. It adds to `Abi.h`, and is as fixed once released.
+/// can overlap. It adds to `Abi.h`.
 #ifndef GANGWAY_ABI_OVERLAP_H
 #define GANGWAY_ABI_OVERLAP_H
 
@@ -7,7 +7,7 @@
 
 namespace gangway::abi {
 
-/// The end of a described kernel's arguments, which the runtime fills.
+/// The end of every kernel's arguments, which the runtime fills.
 struct Steering {
   /// Where the kernel's first lane writes `Name` as it starts, unless that is
   /// null.
@@ -22,7 +22,8 @@ struct Steering {
   uint32_t First;
   int32_t Step;
   uint32_t Gangs;
-  uint32_t Reserved;
+  /// A kernel's parameters must fill its arguments to the last byte.
+  uint32_t Padding;
 };
 
 /// Where in the scratch header a `Signals` kernel counts its finished gangs.
@@ -92,7 +93,8 @@ struct Effects {
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 
-/// As `__gw_launch`, for a kernel whose arguments end in a `Steering`.
+/// Runs a kernel on the region's queue. `Arguments` starts with an
+/// `ArgumentHeader`, ends in a `Steering`, and may be reused on return.
 void __gw_launch_described(gangway::abi::Region *R,
                            const gangway::abi::Kernel *K,
                            const gangway::abi::Launch *L, void *Arguments,

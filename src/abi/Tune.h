@@ -1,6 +1,5 @@
 /// How a launch takes another schedule than the planner's: one that a tuning
-/// file gave, or each that `gangway tune` tries. It adds to `Abi.h`, and is as
-/// fixed once released.
+/// file gave, or each that `gangway tune` tries. It adds to `Abi.h`.
 #ifndef GANGWAY_ABI_TUNE_H
 #define GANGWAY_ABI_TUNE_H
 
@@ -27,7 +26,6 @@ struct Choice {
   uint16_t Variant;
   /// Its entry of `Each` that the launch passes to the kernel.
   uint16_t Points;
-  uint16_t Reserved;
 };
 
 /// What a tuning file chose for one kind of GPU.

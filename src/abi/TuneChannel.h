@@ -16,7 +16,6 @@
 
 namespace gangway::abi {
 
-constexpr uint32_t TuneChannelVersion = 1;
 /// Holds the path of the tool's socket.
 constexpr char TuneSocketVariable[] = "GANGWAY_TUNE_SOCKET";
 
@@ -41,7 +40,7 @@ struct Order {
 };
 constexpr int32_t Planned = -1;
 
-enum class Verdict : uint32_t {
+enum class Verdict : uint64_t {
   Ran,
   Differs,
   /// The device has no room for a copy of what the kernel writes.
@@ -50,7 +49,6 @@ enum class Verdict : uint32_t {
 
 struct Answer {
   Verdict Outcome;
-  uint32_t Reserved;
   /// From before the launch until the host has waited for it.
   int64_t Nanoseconds;
 };
@@ -83,7 +81,7 @@ public:
     return transferBytes(Which, &Value, sizeof Value);
   }
 
-  /// It follows the channel's version.
+  /// It follows the program's `ThisRelease`.
   bool transfer(Way Which, Offer &O) {
     return transferList(Which, O.File) && transferList(Which, O.Function) &&
            transfer(Which, O.Line) && transfer(Which, O.Code) &&

@@ -1,7 +1,5 @@
 /// What the profiler needs beyond OpenACC's callbacks, which tell only when
 /// work is queued: when the device did it, and the compiler's notes on it.
-///
-/// A program may be profiled by a later release, so only append to these.
 #ifndef GANGWAY_ABI_WATCH_H
 #define GANGWAY_ABI_WATCH_H
 

@@ -13,11 +13,11 @@ target_link_options(GangwayProcess INTERFACE LINKER:--gc-sections,--as-needed)
 gangway_link_llvm_archives(GangwayProcess LLVMSupport LLVMDemangle)
 
 add_library(GangwayImageReader STATIC ElfSections.cpp ImageReader.cpp)
-target_link_libraries(GangwayImageReader PUBLIC GangwayLLVMHeaders)
+target_link_libraries(GangwayImageReader PUBLIC GangwayLLVMHeaders GangwayRelease)
 
-add_executable(gangway-ld CudaObjects.cpp LinkerWrapper.cpp)
+add_executable(gangway-ld CudaObjects.cpp LinkerWrapper.cpp OtherRelease.cpp)
 target_link_libraries(gangway-ld PUBLIC GangwayImageReader)
-gangway_link_llvm_archives(gangway-ld LLVMObject)
+gangway_link_llvm_archives(gangway-ld LLVMObject LLVMBinaryFormat)
 target_link_libraries(gangway-ld PUBLIC GangwayProcess)
 set_target_properties(gangway-ld PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${GANGWAY_LIB_DIR})

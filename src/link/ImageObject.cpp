@@ -2,6 +2,7 @@
 
 #include "abi/Abi.h"
 #include "abi/Image.h"
+#include "abi/Release.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -38,11 +39,11 @@ GlobalVariable *defineRecord(Module &M, StringRef Image) {
   Constant *Id =
       B.CreateGlobalString("joint" + utohexstr(xxh3_64bits(Image)), "", 0, &M);
   // The globals and the targets are in the records of the covered modules.
+  Constant *Null = ConstantPointerNull::get(B.getPtrTy());
   return define(
       M,
-      ConstantStruct::getAnon({B.getInt32(abi::Version), B.getInt32(0),
-                               ConstantPointerNull::get(B.getPtrTy()), Id,
-                               Bytes, B.getInt32(0), B.getInt32(0)}),
+      ConstantStruct::getAnon({B.getInt32(abi::ThisRelease), B.getInt32(0),
+                               Null, Id, Bytes, B.getInt32(0), Null, Null}),
       "gangway.joint.module");
 }
 

@@ -47,11 +47,6 @@ Expected<Image> takeImage(StringRef &Rest) {
     return damagedImage("an image has no header");
   abi::ImageHeader Header{};
   std::memcpy(&Header, Rest.data(), sizeof Header);
-  if (Header.Version > abi::ImageVersion)
-    return createStringError(
-        "an object was compiled by a newer Gangway (its GPU code has version " +
-        Twine(Header.Version) + ", and this one reads up to " +
-        Twine(abi::ImageVersion) + "); link with that Gangway");
   if (Header.Bytes > Rest.size())
     return damagedImage("an image has a wrong size");
   if (const char *How = abi::findDamage(Header, Rest.begin()))

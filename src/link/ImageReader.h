@@ -21,7 +21,7 @@ struct Image {
 };
 
 /// Returns no images for a file that is not 64-bit ELF, and an error for an
-/// image that is damaged or of a newer version.
+/// image that is damaged.
 llvm::Expected<std::vector<Image>> readImages(llvm::StringRef File);
 
 llvm::Error damagedImage(const llvm::Twine &How);

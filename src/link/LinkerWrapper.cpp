@@ -3,6 +3,7 @@
 #include "link/LinkerWrapper.h"
 #include "link/CudaObjects.h"
 #include "link/ImageReader.h"
+#include "link/OtherRelease.h"
 #include "link/Process.h"
 #include "support/ScratchFile.h"
 
@@ -104,6 +105,8 @@ int main(int Argc, const char **Argv) {
   Job J = parseJob(Check(expandResponseFiles({Argv + 1, Argv + Argc})), *Argv);
   if (J.Link.front().empty())
     Check(createStringError("this is a step of 'gwcc -acc'; link with that"));
+
+  Check(refuseOtherReleases(J.Link));
 
   ScratchFile CudaObject;
   if (const int Status =

@@ -71,7 +71,7 @@ target_compile_options(GangwayRuntime PRIVATE ${runtime_options})
 target_compile_definitions(GangwayRuntime
                            PUBLIC GANGWAY_VERSION="${PROJECT_VERSION}")
 target_include_directories(GangwayRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(GangwayRuntime PUBLIC pthread ${CMAKE_DL_LIBS})
+target_link_libraries(GangwayRuntime PUBLIC GangwayRelease pthread ${CMAKE_DL_LIBS})
 include(mpi/Layer.cmake)
 
 # One object in which only the interface is global, so that none of our names or
@@ -80,10 +80,10 @@ set(merged ${CMAKE_CURRENT_BINARY_DIR}/gangway.o)
 add_custom_command(
   OUTPUT ${merged}
   COMMAND ld -r --force-group-allocation -o ${merged}
-          $<TARGET_OBJECTS:GangwayRuntime>
+          $<TARGET_OBJECTS:GangwayRuntime> $<TARGET_FILE:GangwayRelease>
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=acc_*
           --keep-global-symbol=__gw_* ${merged}
-  DEPENDS GangwayRuntime $<TARGET_OBJECTS:GangwayRuntime>
+  DEPENDS GangwayRuntime GangwayRelease $<TARGET_OBJECTS:GangwayRuntime>
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(GangwayRuntimeArchive STATIC ${merged})
 target_include_directories(GangwayRuntimeArchive

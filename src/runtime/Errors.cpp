@@ -131,6 +131,11 @@ void failInKernel(const abi::Site *Where, const std::string &Message) {
   stopNow();
 }
 
+void warn(const abi::Site *Where, const std::string &Message) {
+  std::fprintf(stderr, "%s: warning: %s\n",
+               Where ? describe(*Where).c_str() : "gangway", Message.c_str());
+}
+
 bool hasFailed() { return Failed.load(std::memory_order_relaxed); }
 
 void noteExiting() { Exiting = true; }

@@ -27,6 +27,9 @@ std::string describe(const abi::Site &Where);
 [[noreturn]] void failInKernel(const abi::Site *Where,
                                const std::string &Message);
 
+/// Prints a warning. `Where` may be null.
+void warn(const abi::Site *Where, const std::string &Message);
+
 bool hasFailed();
 
 /// Records that `exit` has been called, which must not happen twice.

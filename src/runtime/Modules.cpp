@@ -1,6 +1,7 @@
 #include "runtime/Modules.h"
 
 #include "abi/Image.h"
+#include "abi/Release.h"
 #include "runtime/Errors.h"
 #include "runtime/Process.h"
 
@@ -20,20 +21,21 @@ std::vector<const abi::Module *> &modules() {
   return List;
 }
 
-void checkVersion(const char *What, uint32_t Found, uint32_t Known) {
-  if (Found > Known)
-    fail(nullptr, format("part of this program was compiled by a newer Gangway "
-                         "(%s version %u) than its runtime (version %u); link "
-                         "it again with the newer one",
-                         What, Found, Known));
+void checkRelease(const abi::Module &M) {
+  static_assert(offsetof(abi::Module, Source) == 40,
+                "other releases keep it here");
+  if (M.Release == abi::ThisRelease)
+    return;
+  const std::string Linked = loadedFileAt(toAddress(&M));
+  fail(nullptr, M.Source ? abi::askToCompileAgain(M.Source) +
+                               "\nnote: it is part of '" + Linked + "'"
+                         : abi::askToCompileAgain(Linked));
 }
 
 void checkImage(const abi::Module &M) {
   const auto &Header = *static_cast<const abi::ImageHeader *>(M.Image);
   const bool IsImage =
       std::memcmp(Header.Magic, abi::ImageMagic, sizeof Header.Magic) == 0;
-  if (IsImage)
-    checkVersion("image", Header.Version, abi::ImageVersion);
   // A damaged size must not lead the check out of the loaded file.
   const Range Loaded = loadedObjectAt(toAddress(M.Image));
   const Range Bytes = Range::at(toAddress(M.Image), Header.Bytes);
@@ -46,7 +48,7 @@ void checkImage(const abi::Module &M) {
 } // namespace
 
 void addModule(const abi::Module &M) {
-  checkVersion("ABI", M.AbiVersion, abi::Version);
+  checkRelease(M);
   if (M.Image)
     checkImage(M);
   const std::lock_guard Guard(Mutex);

@@ -9,7 +9,7 @@
 
 namespace gangway::runtime {
 
-/// A module or image of a newer version is an error.
+/// A module from another release, or with a damaged image, is an error.
 void addModule(const abi::Module &M);
 void removeModule(const abi::Module &M);
 

@@ -1,6 +1,7 @@
 #include "runtime/Process.h"
 
 #include <atomic>
+#include <cerrno>
 #include <link.h>
 #include <pthread.h>
 #include <span>
@@ -13,6 +14,7 @@ struct Search {
   Address Wanted;
   Range Object;
   Range Constants;
+  const char *Library;
 };
 
 int searchObject(dl_phdr_info *Info, size_t, void *Data) {
@@ -31,11 +33,12 @@ int searchObject(dl_phdr_info *Info, size_t, void *Data) {
   if (!Object.contains(S.Wanted))
     return 0;
   S.Object = Object;
+  S.Library = Info->dlpi_name;
   return 1;
 }
 
 Search search(Address A) {
-  Search S{A, {}, {}};
+  Search S{A, {}, {}, ""};
   dl_iterate_phdr(searchObject, &S);
   return S;
 }
@@ -64,6 +67,11 @@ cpu_set_t findCpus() {
 } // namespace
 
 Range loadedObjectAt(Address A) { return search(A).Object; }
+
+std::string loadedFileAt(Address A) {
+  const char *Library = search(A).Library;
+  return *Library ? Library : program_invocation_name;
+}
 
 Range constantsAt(Address A) { return search(A).Constants; }
 

@@ -5,11 +5,15 @@
 #include "runtime/Address.h"
 
 #include <sched.h>
+#include <string>
 
 namespace gangway::runtime {
 
 /// The addresses of the executable or shared library that holds `A`, if any.
 Range loadedObjectAt(Address A);
+
+/// Its path.
+std::string loadedFileAt(Address A);
 
 /// The read-only part of an executable or shared library that holds `A`.
 Range constantsAt(Address A);

@@ -45,7 +45,7 @@ foreach(sanitizer address thread)
   sanitize(unit-${sanitizer} RuntimeTests ${sanitizer})
   target_link_options(unit-${sanitizer} PRIVATE -fsanitize=${sanitizer})
   target_link_libraries(unit-${sanitizer} PRIVATE runtime-${sanitizer}
-                                                  GTest::gtest)
+                                                  GangwayRelease GTest::gtest)
   add_dependencies(unit-${sanitizer} MockCuda RuntimeTestLibrary)
 endforeach()
 add_custom_target(sanitized DEPENDS unit-address unit-thread)

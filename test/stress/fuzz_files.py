@@ -14,7 +14,7 @@ from harness import HERE, build_subject, execute, require, require_no_crash, suc
 from mutations import EDGES, TEXTS, damage_bytes, damage_json, damage_words
 
 IMAGE_MAGIC = b"GANGWAY\0"
-IMAGE_HEADER = struct.Struct("<8sIIQ")
+IMAGE_HEADER = struct.Struct("<8sQQQ")
 PROFILE_HEADER = struct.Struct("<8sIIQQ")
 TUNING = """gangway-tuning 1
 kernel
@@ -34,8 +34,9 @@ end
 def images_in(program: bytes) -> list[tuple[int, int]]:
     spans, at = [], program.find(IMAGE_MAGIC)
     while at >= 0:
-        _, version, _, size = IMAGE_HEADER.unpack_from(program, at)
-        if version == 1:
+        _, _, size, parts = IMAGE_HEADER.unpack_from(program, at)
+        # The runtime's own copy of the magic is followed by other bytes.
+        if 0 < parts < size <= len(program) - at:
             spans.append((at, at + size))
         at = program.find(IMAGE_MAGIC, at + 1)
     return spans

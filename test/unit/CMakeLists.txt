@@ -18,7 +18,8 @@ add_executable(
 target_compile_options(RuntimeTests PRIVATE -O0)
 target_compile_definitions(
   RuntimeTests PRIVATE GANGWAY_TEST_LIBRARY="$<TARGET_FILE:RuntimeTestLibrary>")
-target_link_libraries(RuntimeTests PRIVATE GangwayRuntimeArchive GTest::gtest)
+target_link_libraries(RuntimeTests PRIVATE GangwayRuntimeArchive GangwayRelease
+                                           GTest::gtest)
 add_dependencies(RuntimeTests MockCuda RuntimeTestLibrary)
 
 foreach(device multicore host emulated nvidia)

@@ -1,6 +1,7 @@
 #include "Harness.h"
 
 #include "abi/Image.h"
+#include "abi/Release.h"
 
 #include <cstring>
 #include <list>
@@ -22,6 +23,7 @@ struct Arguments {
   abi::ArgumentHeader Header;
   void (*Entry)(const void *);
   const Directive::Body *Work;
+  abi::Steering Steering;
 };
 
 void runBody(const void *Data) {
@@ -44,6 +46,8 @@ abi::Item clauseOnDims(Action What, void *Base, int64_t ElementBytes,
           nullptr,
           ElementBytes,
           keep(std::move(Dims)).data(),
+          0,
+          0,
           nullptr,
           0,
           0};
@@ -78,22 +82,23 @@ const void *makeImage(const std::string &Ptx, const std::string &Covers,
     Image += Bytes;
   }
   Align();
-  const abi::ImageHeader Header{"GANGWAY", abi::ImageVersion,
-                                static_cast<uint32_t>(Parts.size()),
-                                Image.size()};
+  abi::ImageHeader Header{"GANGWAY", 0, Image.size(), Parts.size()};
+  std::memcpy(Image.data(), &Header, sizeof Header);
+  Header.Checksum = abi::checksumOf(Image);
   std::memcpy(Image.data(), &Header, sizeof Header);
   return keep(std::move(Image)).data();
 }
 
+abi::Module makeModule(const char *Id, const void *Image,
+                       const abi::Global *Global, uint32_t Targets) {
+  return {abi::ThisRelease, Global ? 1U : 0U, Global, Id, Image,
+          Targets,          "test.c",         nullptr};
+}
+
 const abi::Module &defaultModule() {
-  static const abi::Module Module{abi::Version,
-                                  0,
-                                  nullptr,
-                                  "test",
-                                  makeImage("test", std::string("test") + '\0'),
-                                  abi::TargetGpu | abi::TargetMulticore |
-                                      abi::TargetPinned,
-                                  0};
+  static const abi::Module Module =
+      makeModule("test", makeImage("test", std::string("test") + '\0'), nullptr,
+                 abi::TargetGpu | abi::TargetMulticore | abi::TargetPinned);
   return Module;
 }
 
@@ -109,16 +114,19 @@ Directive::Directive(Construct Kind, std::vector<abi::Item> Clauses,
 
 void Directive::launch(Body Work, const abi::Launch &Shape, uint32_t Flags,
                        const abi::Module &Owner) {
-  Arguments A{{}, runBody, &keep(std::move(Work))};
-  __gw_launch(Handle,
-              &keep(abi::Kernel{&Owner,
-                                "kernel",
-                                {"test.c", "main", 8, Construct::Parallel},
-                                runBody,
-                                runBody,
-                                sizeof A,
-                                Flags}),
-              &Shape, &A);
+  Arguments A{{}, runBody, &keep(std::move(Work)), {}};
+  static const abi::Effects Unknown{};
+  __gw_launch_described(
+      Handle,
+      &keep(abi::Kernel{&Owner,
+                        "kernel",
+                        {"test.c", "main", 8, Construct::Parallel},
+                        runBody,
+                        runBody,
+                        sizeof A,
+                        Flags,
+                        nullptr}),
+      &Shape, &A, &Unknown);
 }
 
 void Directive::serial(std::function<void()> Work, uint32_t Flags,
@@ -134,7 +142,7 @@ void standalone(Construct Kind, std::vector<abi::Item> Clauses, int64_t Async) {
 }
 
 abi::Launch shape(int64_t Blocks, uint32_t Lanes) {
-  return {{Blocks, 1, 1}, {Lanes, 1, 1}, 0, 0, 0, 0, 0, 0, nullptr};
+  return {{Blocks, 1, 1}, {Lanes, 1, 1}, 0, 0, 0, 0, 0, 0, nullptr, 0, 0};
 }
 
 } // namespace gangway::test

@@ -4,6 +4,7 @@
 #ifndef GANGWAY_TEST_UNIT_HARNESS_H
 #define GANGWAY_TEST_UNIT_HARNESS_H
 
+#include "abi/Overlap.h"
 #include "abi/Primitives.h"
 #include "openacc.h"
 
@@ -33,6 +34,10 @@ abi::Item clause(Action What, T *Base, int64_t Lower, int64_t Length,
 /// A GPU kernel's start and step in a loop that strides over the grid.
 int64_t firstIndex();
 int64_t indexStep();
+
+abi::Module makeModule(const char *Id, const void *Image,
+                       const abi::Global *Global = nullptr,
+                       uint32_t Targets = 0);
 
 /// The module of all kernels, unless one names another.
 const abi::Module &defaultModule();

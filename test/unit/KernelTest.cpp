@@ -261,6 +261,7 @@ TEST_F(Emulated, FaultsAreErrors) {
   Directive D(Construct::Parallel, {clause(Action::Create, A.data(), 0, 10)});
   const auto Touch = [&](const void *Address, int IsWrite) {
     D.serial([=] { __gw_emulated_check(Address, 4, IsWrite, &Access); });
+    acc_wait_all();
   };
   Touch(D.device<int>(0) + 9, 1);
   Touch(&Access, 0);
@@ -269,13 +270,15 @@ TEST_F(Emulated, FaultsAreErrors) {
                "allocation of 40");
   EXPECT_STOPS(Touch(&Access, 1), "a kernel writes");
   EXPECT_STOPS(Touch(&A, 0), "outside device memory");
-  EXPECT_STOPS(D.launch(
-                   [](auto &) {
-                     __gw_lane_index(0) ? __gw_block_barrier()
-                                        : __gw_warp_barrier(3);
-                   },
-                   shape(1, 2), abi::HasBarriers),
-               "test.c:8: error: deadlock");
+  const auto Diverge = [&] {
+    D.launch(
+        [](auto &) {
+          __gw_lane_index(0) ? __gw_block_barrier() : __gw_warp_barrier(3);
+        },
+        shape(1, 2), abi::HasBarriers);
+    acc_wait_all();
+  };
+  EXPECT_STOPS(Diverge(), "test.c:8: error: deadlock");
 }
 
 } // namespace

@@ -109,21 +109,8 @@ void watchLaunches(int Count) {
   acc_prof_register(
       acc_ev_runtime_shutdown,
       [](auto *, auto *, auto *) { std::_Exit(Kernels); }, acc_reg);
-  static const auto Empty = [](const void *) {};
-  static const abi::Kernel K{&defaultModule(),
-                             "k",
-                             {"test.c", "main", 8, Construct::Parallel},
-                             nullptr,
-                             nullptr,
-                             sizeof(abi::ArgumentHeader) + sizeof(void *),
-                             0};
-  for (int Round = 0; Round < Count; ++Round) {
-    const Directive D(Construct::Parallel, {}, 5);
-    std::array<void *, 3> Arguments{nullptr, nullptr,
-                                    reinterpret_cast<void *>(+Empty)};
-    const abi::Launch Shape = shape(1, 32);
-    __gw_launch(D.Handle, &K, &Shape, static_cast<void *>(Arguments.data()));
-  }
+  for (int Round = 0; Round < Count; ++Round)
+    Directive(Construct::Parallel, {}, 5).serial([] {});
   std::exit(0);
 }
 
@@ -204,15 +191,12 @@ TEST_F(Nvidia, PoolHoldsLittleMoreThanThePeak) {
 }
 
 TEST_F(Nvidia, LoadsTheWidestImageOrLinksItsImports) {
-  const auto Module = [](const char *Id, const void *Image) {
-    return abi::Module{abi::Version, 0, nullptr, Id, Image, 0, 0};
-  };
   static const abi::Module Caller =
-      Module("f", makeImage("f", "f\0"s, "", "helper\0"s));
+      makeModule("f", makeImage("f", "f\0"s, "", "helper\0"s));
   static const abi::Module Callee =
-      Module("g", makeImage("g", "g\0"s, "helper\0"s));
+      makeModule("g", makeImage("g", "g\0"s, "helper\0"s));
   static const abi::Module Joint =
-      Module("fg", makeImage("fg", "f\0g\0"s, "helper\0"s));
+      makeModule("fg", makeImage("fg", "f\0g\0"s, "helper\0"s));
   const auto Launch = [] {
     Directive(Construct::Serial).serial([] {}, 0, Caller);
   };
@@ -232,8 +216,7 @@ TEST_F(Nvidia, SlotsFollowTheirGlobals) {
   static int Value;
   static const abi::Global Global{"value", &Value, sizeof Value,
                                   "slot",  0,      Action::Create};
-  static const abi::Module M{abi::Version,           1, &Global, "s",
-                             makeImage("s", "s\0"s), 0, 0};
+  static const abi::Module M = makeModule("s", makeImage("s", "s\0"s), &Global);
   __gw_register(&M);
   const auto SlotInKernel = [] {
     void *Seen = &Value;

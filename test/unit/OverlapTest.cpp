@@ -42,7 +42,8 @@ template <uint32_t Line> void launchStep(unsigned &Cell, uint64_t Term) {
                                   runStep,
                                   runStep,
                                   sizeof(Step),
-                                  0};
+                                  0,
+                                  nullptr};
   abi::Region *R = __gw_begin(&Kernel.Where, 1, abi::AsyncSync, nullptr, 0);
   abi::Item Item =
       clause(Action::Copy, &Cell, 0, 1, abi::Implicit | abi::Written);

@@ -56,21 +56,31 @@ TEST(Process, NotifiesAndRunsOutOfMemory) {
                "bytes, and 880 are free");
 }
 
-TEST(Process, NewerAndDamagedCodeIsRefused) {
+TEST(Process, OtherReleasesAndDamagedCodeAreRefused) {
   abi::Module M = defaultModule();
-  ++M.AbiVersion;
-  EXPECT_STOPS(__gw_register(&M), "newer Gangway");
+  ++M.Release;
+  EXPECT_STOPS(__gw_register(&M),
+               "'test.c' was built by another release.*compile this again");
   M = defaultModule();
   M.Image = "not an image at all, but long enough";
   EXPECT_STOPS(__gw_register(&M), "is damaged");
+}
+
+TEST(Process, FallbackIsNotedOnce) {
+  const abi::Site Where{"test.c", "main", 9, Construct::Kernels};
+  int32_t Said = 0;
+  testing::internal::CaptureStderr();
+  for (int Launch = 0; Launch < 3; ++Launch)
+    __gw_note_fallback(&Where, "it runs in order", &Said);
+  EXPECT_EQ(testing::internal::GetCapturedStderr(),
+            "test.c:9: warning: it runs in order\n");
 }
 
 TEST_F(SeparateMemory, DeclaredGlobalsLastAsLongAsTheirModule) {
   static int Table = 6;
   static const abi::Global Global{"table", &Table, sizeof Table,
                                   nullptr, 1,      Action::CopyIn};
-  static const abi::Module M{abi::Version, 1, &Global, "declares",
-                             nullptr,      0, 0};
+  static const abi::Module M = makeModule("declares", nullptr, &Global);
   __gw_register(&M);
   acc_delete_finalize(&Table, sizeof Table);
   Table = 0;

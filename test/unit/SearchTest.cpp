@@ -19,7 +19,7 @@ public:
     for (uint16_t Width = 16; Width <= 512; Width *= 2)
       for (uint16_t Height = 1; Height <= 32; Height *= 2)
         for (uint16_t Points = 1; Points <= 128; Points *= 2)
-          Choices.push_back({{{Width, Height}, {1, Points, 1}}, 0, Points, 0});
+          Choices.push_back({{{Width, Height}, {1, Points, 1}}, 0, Points});
   }
 
   std::optional<abi::Answer> run(abi::Order What) override {
@@ -35,7 +35,7 @@ public:
     if (Clock > HangsUpAt)
       return std::nullopt;
     const bool Differs = What.Compares != 0 && IsWrong(Shape);
-    return abi::Answer{Differs ? abi::Verdict::Differs : abi::Verdict::Ran, 0,
+    return abi::Answer{Differs ? abi::Verdict::Differs : abi::Verdict::Ran,
                        int64_t(Took * 1e9)};
   }
   double now() override { return Clock; }

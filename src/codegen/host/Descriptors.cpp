@@ -1,6 +1,7 @@
 #include "codegen/host/Descriptors.h"
 
 #include "abi/Image.h"
+#include "abi/Release.h"
 #include "prepare/Reachable.h"
 #include "region/IRUtils.h"
 #include "region/Markers.h"
@@ -27,7 +28,7 @@ Descriptors::Descriptors(Module &M) : M(M), Id(identify(M)) {
   Type *Word = Type::getInt32Ty(M.getContext());
   Type *Pointer = PointerType::get(M.getContext(), 0);
   Type *Layout = StructType::get(Word, Word, Pointer, Pointer, Pointer, Word,
-                                 Word, Pointer, Pointer);
+                                 Pointer, Pointer);
   assert(M.getDataLayout().getTypeAllocSize(Layout) == sizeof(abi::Module));
   Self = new GlobalVariable(M, Layout, true, GlobalValue::InternalLinkage,
                             Constant::getNullValue(Layout), "gangway.module");
@@ -72,18 +73,23 @@ Constant *Descriptors::kernel(const KernelEntries &Entries,
   return define(Value);
 }
 
+static void keepInSection(GlobalVariable &Global, StringRef Section,
+                          Align Alignment) {
+  Global.setSection(Section);
+  Global.setAlignment(Alignment);
+  // A sanitizer's padding would come between the objects' parts of the section.
+  GlobalValue::SanitizerMetadata Unpadded;
+  Unpadded.NoAddress = true;
+  Global.setSanitizerMetadata(Unpadded);
+  appendToUsed(*Global.getParent(), &Global);
+}
+
 Constant *Descriptors::embed(StringRef Image) {
   if (Image.empty())
     return Constant::getNullValue(Self->getType());
   GlobalVariable *Bytes =
       define(ConstantDataArray::getString(M.getContext(), Image, false));
-  Bytes->setSection(abi::ImageSection);
-  Bytes->setAlignment(Align(abi::ImageAlignment));
-  // A sanitizer's padding would come between the images in the section.
-  GlobalValue::SanitizerMetadata Unpadded;
-  Unpadded.NoAddress = true;
-  Bytes->setSanitizerMetadata(Unpadded);
-  appendToUsed(M, Bytes);
+  keepInSection(*Bytes, abi::ImageSection, Align(abi::ImageAlignment));
   return Bytes;
 }
 
@@ -128,10 +134,19 @@ void Descriptors::registerModule(
              uint32_t(CopiesIn ? abi::Action::CopyIn : abi::Action::Create))}));
   }
   Self->setInitializer(ConstantStruct::getAnon(
-      {number(abi::Version), number(Globals.size()),
+      {number(abi::ThisRelease), number(Globals.size()),
        Globals.empty() ? Null : define(ConstantStruct::getAnon(Globals)),
-       string(Id), embed(Image), number(Targets), number(0),
-       string(M.getSourceFileName()), string(ReportText)}));
+       string(Id), embed(Image), number(Targets), string(M.getSourceFileName()),
+       string(ReportText)}));
+  // The linker's wrapper reads this.
+  auto *Mark = new GlobalVariable(M, Type::getInt32Ty(M.getContext()), true,
+                                  GlobalValue::PrivateLinkage,
+                                  number(abi::ThisRelease), "gangway.release");
+  keepInSection(*Mark, abi::ReleaseSection, Align(sizeof abi::ThisRelease));
+  appendToUsed(M,
+               define(cast<Constant>(
+                   M.getOrInsertFunction(abi::ReleaseName, Mark->getValueType())
+                       .getCallee())));
   // Before the user's constructors, which may hold directives.
   constexpr int Priority = 100;
   appendToGlobalCtors(M, callWithModule("__gw_register"), Priority);

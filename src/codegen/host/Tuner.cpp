@@ -116,7 +116,7 @@ std::optional<abi::Choice> choiceFor(const Schedule &Planned,
   if (Wanted == abi::Sizes{})
     return abi::Choice{};
   if (takesAtLaunch(Planned, Wanted))
-    return abi::Choice{Wanted, 0, Wanted.Each[Planned.PointAxis], 0};
+    return abi::Choice{Wanted, 0, Wanted.Each[Planned.PointAxis]};
   const std::optional<Schedule> Variant = variantFor(Planned, Wanted);
   if (!Variant)
     return std::nullopt;
@@ -129,7 +129,7 @@ std::optional<abi::Choice> choiceFor(const Schedule &Planned,
   if (Index == T.Variants.size())
     T.Variants.push_back(*Variant);
   return abi::Choice{Wanted, uint16_t(Index + 1),
-                     Wanted.Each[Variant->PointAxis], 0};
+                     Wanted.Each[Variant->PointAxis]};
 }
 
 void addChoices(const Schedule &Planned, bool AllVariants, Tunable &T) {

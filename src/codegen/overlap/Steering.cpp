@@ -23,7 +23,7 @@ enum Field : uint8_t {
   First,
   Step,
   Gangs,
-  Reserved,
+  Padding,
   NumFields
 };
 

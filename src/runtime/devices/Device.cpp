@@ -57,7 +57,9 @@ Lock Device::lock() {
 }
 
 size_t Device::slotOf(int64_t Id) {
-  return (Id < 0 ? Id : Id % NumberedQueues) - abi::AsyncSync;
+  if (Id < 0)
+    return Id == abi::AsyncSync ? 0 : 1;
+  return 2 + (Id % NumberedQueues);
 }
 
 Queue *Device::findQueue(int64_t Id) {

@@ -1,5 +1,6 @@
 #include "runtime/events/Tools.h"
 
+#include "abi/Release.h"
 #include "runtime/Errors.h"
 #include "runtime/Modules.h"
 #include "runtime/Settings.h"
@@ -169,6 +170,8 @@ void unregisterCallback(acc_event_t Event, acc_callback Call,
 }
 
 acc_query_fn lookUp(const char *Name) {
+  if (Name && std::strcmp(Name, abi::ReleaseName) == 0)
+    return reinterpret_cast<acc_query_fn>(&__gw_release);
   if (Name && std::strcmp(Name, abi::WatchName) == 0)
     return reinterpret_cast<acc_query_fn>(&addWatcher);
   if (Name && std::strcmp(Name, abi::ObserveName) == 0)

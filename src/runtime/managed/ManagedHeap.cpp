@@ -10,7 +10,6 @@
 
 #include <atomic>
 #include <cinttypes>
-#include <cstdio>
 #include <sys/mman.h>
 #include <utility>
 
@@ -161,11 +160,11 @@ Address Heap::allocate(uint64_t Bytes, uint64_t Alignment) {
   const std::lock_guard Guard(Mutex);
   const Address Begin = IsTiny ? takeTiny(Bytes) : takeBlock(Bytes, Alignment);
   if (!Begin && !std::exchange(HasWarned, true))
-    std::fprintf(stderr,
-                 "gangway: warning: the device has no room for %" PRIu64
-                 " more bytes of managed memory; what does not fit is host "
-                 "memory, which needs data clauses\n",
-                 Bytes);
+    warn(nullptr,
+         format("the device has no room for %" PRIu64
+                " more bytes of managed memory; what does not fit is host "
+                "memory, which needs data clauses",
+                Bytes));
   return Begin;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/tune/Tuning.h"
 
+#include "abi/Release.h"
 #include "abi/TuneChannel.h"
 #include "runtime/Context.h"
 #include "runtime/Errors.h"
@@ -45,10 +46,10 @@ public:
                   : "it writes device memory that no data clause describes";
     }
     const sockaddr_un Address = TuneChannel::addressOf(Socket);
-    uint32_t Version = abi::TuneChannelVersion;
+    uint32_t Release = abi::ThisRelease;
     if (connect(Tool.socket(), reinterpret_cast<const sockaddr *>(&Address),
                 sizeof Address) != 0 ||
-        !Tool.transfer(TuneChannel::Send, Version) ||
+        !Tool.transfer(TuneChannel::Send, Release) ||
         !Tool.transfer(TuneChannel::Send, Launch) || !receiveOrder() ||
         !Written || Launch.Choices.empty())
       return false;
@@ -117,7 +118,7 @@ private:
   }
 
   bool answer(abi::Verdict Outcome, int64_t Nanoseconds) {
-    abi::Answer Reply{Outcome, 0, Nanoseconds};
+    abi::Answer Reply{Outcome, Nanoseconds};
     return Tool.transfer(TuneChannel::Send, Reply);
   }
 

@@ -6,7 +6,8 @@ target_include_directories(gangway-collector
                            PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(gangway-collector PRIVATE -O2 -fno-exceptions
                                                  -ftls-model=initial-exec)
-target_link_libraries(gangway-collector PRIVATE pthread rt ${CMAKE_DL_LIBS})
+target_link_libraries(gangway-collector PRIVATE GangwayRelease pthread rt
+                                                ${CMAKE_DL_LIBS})
 target_link_options(
   gangway-collector PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--gc-sections,-z,now

@@ -1,5 +1,6 @@
 #include "tools/tune/Session.h"
 
+#include "abi/Release.h"
 #include "abi/Watch.h"
 #include "tuning/TuningFile.h"
 
@@ -91,7 +92,8 @@ private:
 
 class Session {
 public:
-  explicit Session(std::optional<double> Budget) : Budget(Budget) {}
+  Session(const char *Name, std::optional<double> Budget)
+      : Name(Name), Budget(Budget) {}
 
   Outcome run(int Listener) {
     constexpr int PollMilliseconds = 20;
@@ -110,12 +112,13 @@ public:
 
 private:
   void serve(TuneChannel Program) {
-    uint32_t Version = 0;
+    uint32_t Release = 0;
     TunedKernel New;
-    if (Interruption != 0 || !Program.transfer(TuneChannel::Receive, Version))
+    if (Interruption != 0 || !Program.transfer(TuneChannel::Receive, Release))
       return;
-    if (Version != abi::TuneChannelVersion) {
-      errs() << "gangway tune: a kernel needs a newer Gangway to tune it\n";
+    if (Release != abi::ThisRelease) {
+      if (!std::exchange(HasRefused, true))
+        errs() << "gangway tune: " << abi::askToCompileAgain(Name) << "\n";
       return;
     }
     if (!Program.transfer(TuneChannel::Receive, New.Launch))
@@ -157,6 +160,8 @@ private:
     return Found;
   }
 
+  const char *Name;
+  bool HasRefused = false;
   std::optional<double> Budget;
   Outcome Result;
 };
@@ -194,7 +199,7 @@ Expected<Outcome> runSession(char **Command, std::optional<double> Budget) {
     return createStringError("cannot run '" + Twine(*Command) +
                              "': " + std::strerror(Failure));
   Child = Started;
-  return Session(Budget).run(Listener.socket());
+  return Session(*Command, Budget).run(Listener.socket());
 }
 
 std::string nameOf(const abi::Offer &Launch) {

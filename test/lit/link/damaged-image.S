@@ -1,35 +1,25 @@
-// A damaged or newer image is an error, not a crash.
+// A damaged image is an error, not a crash.
 // DEFINE: %{link} = %gwcc -acc -shared %s -o %t.so
-
-// RUN: %{link} -DIMPORTS=99
-// RUN: not %{link} -DVERSION=2 2>&1 | FileCheck %s --check-prefix=NEWER
-// NEWER: error: {{.*}}compiled by a newer Gangway (its GPU code has version 2
 
 // RUN: not %{link} -DMAGIC='"GANGWAX"' 2>&1 | FileCheck %s -DHOW='an image has no header'
 // RUN: not %{link} -DBYTES=0 2>&1 | FileCheck %s -DHOW='an image has a wrong size'
 // RUN: not %{link} -DBYTES=-16 2>&1 | FileCheck %s -DHOW='an image has a wrong size'
 // RUN: not %{link} -DPARTS=-1 2>&1 | FileCheck %s -DHOW='an image has a wrong size'
 // RUN: not %{link} -DLENGTH=-8 2>&1 | FileCheck %s -DHOW='a part lies outside its image'
-// RUN: not %{link} 2>&1 | FileCheck %s -DHOW=
+// RUN: not %{link} 2>&1 | FileCheck %s -DHOW='its checksum is wrong'
 // CHECK: error: {{.*}}the GPU code of an object is damaged ([[HOW]]{{.*}}); compile the objects again
 
 #ifndef MAGIC
 #define MAGIC "GANGWAY"
 #endif
-#ifndef VERSION
-#define VERSION 1
-#endif
 #ifndef PARTS
-#define PARTS 3
+#define PARTS 2
 #endif
 #ifndef BYTES
 #define BYTES end - image
 #endif
 #ifndef LENGTH
 #define LENGTH 8
-#endif
-#ifndef IMPORTS
-#define IMPORTS 5
 #endif
 
   .macro part kind
@@ -41,12 +31,9 @@
   .balign 16
 image:
   .asciz MAGIC
-  .long VERSION, PARTS
-  .quad BYTES
-  // The name also stands for bitcode, which it is not.
-  part 2
+  .quad 0, BYTES, PARTS
   part 4
-  part IMPORTS
+  part 5
   .balign 16
 name:
   .asciz "routine"

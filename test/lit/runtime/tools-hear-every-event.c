@@ -23,12 +23,12 @@ static void wait_twice(void) {
 
 int main(int argc, char **argv) {
   float a[100] = {0}, b[100];
-  // CHECK:      init line=0 parent=15 implicit=1 async=-2
+  // CHECK:      init line=0 parent=15 implicit=1 async=-1
   // CHECK-NEXT: /init init
-  // CHECK-NEXT: enter line=[[#@LINE+8]] parent=3 implicit=0 async=-2
+  // CHECK-NEXT: enter line=[[#@LINE+8]] parent=3 implicit=0 async=-1
   // CHECK-NEXT: alloc {{.*}} a 400
   // CHECK-NEXT: create {{.*}} a 400
-  // CHECK-NEXT: upload {{.*}} implicit=0 async=-2 a 400
+  // CHECK-NEXT: upload {{.*}} implicit=0 async=-1 a 400
   // CHECK-NEXT: /upload upload
   // CHECK-NEXT: /enter enter
   // TIME: Accelerator Kernel Timing data
@@ -54,7 +54,7 @@ int main(int argc, char **argv) {
     // CHECK-NEXT: wait line=[[#@LINE+2]] parent=14 implicit=0 async=2
     // CHECK-NEXT: /wait wait
 #pragma acc wait(2)
-    // CHECK-NEXT: update line=[[#@LINE+2]] parent=12 implicit=0 async=-2
+    // CHECK-NEXT: update line=[[#@LINE+2]] parent=12 implicit=0 async=-1
     // CHECK-NEXT: download {{.*}} a[0:10] 40
 #pragma acc update self(a[0:10])
     // CHECK:      leave {{.*}}
@@ -89,7 +89,7 @@ int main(int argc, char **argv) {
   wait_twice();
   // CHECK: 4 calls, b is 1
   printf("%d calls, b is %g\n", calls, b[99]);
-  // CHECK-NEXT: shutdown {{.*}} implicit=1 async=-2
+  // CHECK-NEXT: shutdown {{.*}} implicit=1 async=-1
   // CHECK-NEXT: /shutdown shutdown
   // CHECK-NEXT: exit {{.*}}
 }

@@ -1,13 +1,28 @@
 /// Records what the runtime and its MPI layer report.
 #include "abi/MpiHook.h"
+#include "abi/Release.h"
 #include "abi/Watch.h"
 #include "acc_prof.h"
 #include "tools/profile/collector/Recorder.h"
 
 #include <bit>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
 
 namespace gangway::profile {
 namespace {
+
+/// Another release's runtime describes its work in other layouts.
+void requireThisRelease(acc_prof_lookup_func LookUp) {
+  const auto Release =
+      reinterpret_cast<decltype(&__gw_release)>(LookUp(abi::ReleaseName));
+  if (Release && Release() == abi::ThisRelease)
+    return;
+  std::fprintf(stderr, "gangway profile: error: %s\n",
+               abi::askToCompileAgain(program_invocation_name).c_str());
+  std::_Exit(1);
+}
 
 const char *directiveName(abi::Construct What) {
   constexpr std::array Names = {
@@ -182,6 +197,7 @@ void acc_register_library(acc_prof_reg Register, acc_prof_reg,
   // Another compiler's runtime may not know all of these events.
   if (!isRecording() || !Watch)
     return;
+  requireThisRelease(LookUp);
   for (const acc_event_t Start :
        {acc_ev_device_init_start, acc_ev_compute_construct_start,
         acc_ev_enter_data_start, acc_ev_exit_data_start, acc_ev_update_start,
