@@ -291,11 +291,6 @@ void __gw_write(gangway::abi::Region *R, void *To, const void *From,
 /// copy of the pointer holds a device address. `Holder` is as in `__gw_read`.
 void *__gw_read_pointer(gangway::abi::Region *R, const void *Holder);
 
-/// Says that a test at launch has failed, so that a large loop runs in order.
-/// It prints the warning and sets `*Said`, unless that is already set.
-void __gw_note_fallback(const gangway::abi::Site *Where, const char *Message,
-                        int32_t *Said);
-
 /// Undoes the structured data clauses, and waits unless the region is `async`.
 void __gw_end(gangway::abi::Region *R);
 }

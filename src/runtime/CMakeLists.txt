@@ -51,6 +51,7 @@ add_library(
   entry/Exports.cpp
   entry/HeapCalls.cpp
   entry/KernelCalls.cpp
+  entry/LaunchTests.cpp
   entry/MemoryApi.cpp
   entry/QueueApi.cpp
   entry/ToolApi.cpp

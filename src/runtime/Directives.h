@@ -4,6 +4,11 @@
 
 #include "runtime/Context.h"
 
+/// A region that compiled code has begun.
+struct gangway::abi::Region : runtime::Region {
+  bool IsEnabled = false;
+};
+
 namespace gangway::runtime {
 
 /// The queues of a `wait` clause, as the program names them.

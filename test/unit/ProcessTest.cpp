@@ -66,16 +66,6 @@ TEST(Process, OtherReleasesAndDamagedCodeAreRefused) {
   EXPECT_STOPS(__gw_register(&M), "is damaged");
 }
 
-TEST(Process, FallbackIsNotedOnce) {
-  const abi::Site Where{"test.c", "main", 9, Construct::Kernels};
-  int32_t Said = 0;
-  testing::internal::CaptureStderr();
-  for (int Launch = 0; Launch < 3; ++Launch)
-    __gw_note_fallback(&Where, "it runs in order", &Said);
-  EXPECT_EQ(testing::internal::GetCapturedStderr(),
-            "test.c:9: warning: it runs in order\n");
-}
-
 TEST_F(SeparateMemory, DeclaredGlobalsLastAsLongAsTheirModule) {
   static int Table = 6;
   static const abi::Global Global{"table", &Table, sizeof Table,

@@ -9,12 +9,7 @@
 #include "runtime/overlap/Switches.h"
 #include "runtime/tune/Tuning.h"
 
-#include <atomic>
 #include <cstring>
-
-struct gangway::abi::Region : runtime::Region {
-  bool IsEnabled = false;
-};
 
 namespace gangway::runtime::entry {
 namespace {
@@ -128,13 +123,6 @@ void *__gw_read_pointer(abi::Region *R, const void *Holder) {
     return *static_cast<void *const *>(Holder);
   const Lock Held = R->Owner->Dev.lock();
   return toPointer(R->Owner->Data.readPointer(*R, toAddress(Holder)));
-}
-
-void __gw_note_fallback(const abi::Site *Where, const char *Message,
-                        int32_t *Said) {
-  const std::atomic_ref Flag(*Said);
-  if (Flag.load(std::memory_order_relaxed) == 0 && Flag.exchange(1) == 0)
-    warn(Where, Message);
 }
 
 void __gw_end(abi::Region *R) {

@@ -3,6 +3,7 @@
 #define GANGWAY_RUNTIME_ENTRY_ENTRIES_H
 
 #include "abi/Abi.h"
+#include "abi/LaunchTests.h"
 #include "abi/MpiStub.h"
 #include "abi/Overlap.h"
 #include "abi/Tune.h"

@@ -7,6 +7,7 @@
 /// of the copy that was loaded first. That copy's constructors may not have run
 /// yet, so the runtime has none. A copy from another release is an error.
 #pragma GCC visibility push(default)
+#include "abi/LaunchTests.h"
 #include "abi/ManagedHeap.h"
 #include "abi/MpiStub.h"
 #include "abi/Overlap.h"
