@@ -5,12 +5,14 @@ if(TARGET GangwayFlang)
   list(APPEND languages f90)
 endif()
 set(seed 0)
-# Each draws every kind twice. Clang leaves other IR at -O0, so one takes that.
+# Each draws every tidy kind once and every mixed kind twice, and must see each
+# version of a kernel run. Clang leaves other IR at -O0, so one takes that.
 foreach(language ${languages})
   math(EXPR seed "${seed} + 1")
   add_test(NAME property-${language}
            COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py
-                   --language ${language} --seeds ${seed} --programs 1-44
+                   --language ${language} --seeds ${seed}
                    -O $<IF:$<STREQUAL:${language},cpp>,0,2>
+                   --require optimistic,fallback,fused
                    --bin ${GANGWAY_BIN_DIR})
 endforeach()

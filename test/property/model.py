@@ -10,20 +10,54 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, is_dataclass
-from typing import Literal
+from typing import Literal, TypeVar, get_args
 
 MODULUS = 1009
 
 Level = Literal["gang", "worker", "vector"]
 LEVELS: tuple[Level, ...] = ("gang", "worker", "vector")
 ReductionOp = Literal["+", "max", "min", "|", "&", "^"]
-Type = Literal["int", "long", "float", "double"]
-# Mixed arithmetic has the later type.
-TYPES: tuple[Type, ...] = ("int", "long", "float", "double")
+Language = Literal["c", "cpp", "f90"]
+# Mixed arithmetic has the later type, and at least `int`, as in C. Fortran has
+# no unsigned types. Only its atomic updates touch complex numbers.
+Type = Literal[
+    "int8_t",
+    "uint8_t",
+    "int16_t",
+    "uint16_t",
+    "int",
+    "uint32_t",
+    "long",
+    "uint64_t",
+    "float",
+    "double",
+    "complex",
+]
+TYPES: tuple[Type, ...] = get_args(Type)
+# The least and the greatest value of each type of integer.
+RANGES: dict[Type, tuple[int, int]] = {
+    "int8_t": (-(2**7), 2**7 - 1),
+    "uint8_t": (0, 2**8 - 1),
+    "int16_t": (-(2**15), 2**15 - 1),
+    "uint16_t": (0, 2**16 - 1),
+    "int": (-(2**31), 2**31 - 1),
+    "uint32_t": (0, 2**32 - 1),
+    "long": (-(2**63), 2**63 - 1),
+    "uint64_t": (0, 2**64 - 1),
+}
 # linear: a pointer, indexed by hand. swapped: a linear one that `Swap` may
 # change. variable: run-time extents. static: a global. private: declared in the
-# program's function, or in a loop.
-Layout = Literal["linear", "swapped", "variable", "static", "private"]
+# program's function, or in a loop. pointer: another name for part of an array,
+# or with no extents for one element. member: stored in the program's struct.
+# object: a private one inside a type whose default values are `DEFAULTS`.
+Layout = Literal[
+    "linear", "swapped", "variable", "static", "private", "pointer", "member", "object"
+]
+DEFAULTS = (3, 5)
+# How a pointer or a member is reached: in the struct `rec` itself, through the
+# pointers `prec`, `qrec` or `outer.in`, which all lead to it, through
+# `outer.unset`, which leads nowhere, or in the table of pointers `rows`.
+Route = Literal["", "rec", "prec", "qrec", "outer.in", "outer.unset", "outer", "rows"]
 
 
 @dataclass(frozen=True)
@@ -51,6 +85,9 @@ class Array:
     limit: int = MODULUS
     # It starts with running sums of such values, from 0.
     cumulative: bool = False
+    route: Route = ""
+    # Its place in `rows`.
+    slot: int = 0
 
 
 @dataclass(frozen=True)
@@ -63,6 +100,22 @@ class Element:
 class Scalar:
     name: str
     type: Type = "int"
+
+
+@dataclass(frozen=True)
+class Constant:
+    """An integer of a given type, or a NaN."""
+
+    value: float
+    type: Type
+
+
+@dataclass(frozen=True)
+class Extreme:
+    """Fortran's `maxval` or `minval`."""
+
+    op: ReductionOp
+    array: Array
 
 
 @dataclass(frozen=True)
@@ -92,7 +145,9 @@ class Call:
     arguments: tuple[Expression, ...]
 
 
-Expression = Affine | Element | Scalar | Binary | Cast | InverseRoot | Call
+Expression = (
+    Affine | Element | Scalar | Constant | Extreme | Binary | Cast | InverseRoot | Call
+)
 
 
 @dataclass
@@ -106,11 +161,13 @@ class Accumulate:
     target: Element | Scalar
     op: ReductionOp
     value: Expression
+    # Whether `max` or `min` is spelled so that it skips a NaN, or takes it.
+    nans: Literal["", "skips", "takes"] = ""
 
 
 @dataclass
 class Atomic:
-    target: Element
+    target: Element | Scalar
     op: Literal["+", "|", "&", "^"]
     value: Expression
     # Gets the target's value from before.
@@ -133,13 +190,44 @@ class While:
 
     conditions: list[tuple[Expression, Expression]]
     body: list[Statement]
+    # See `Leave`.
+    label: int = 0
 
 
 @dataclass
 class Leave:
-    """Ends the innermost loop, or only this iteration of it."""
+    """Ends a loop, or only this iteration of it."""
 
     only_iteration: bool = False
+    # That of the loop, or 0 for the innermost.
+    label: int = 0
+
+
+@dataclass
+class Return:
+    """Ends the innermost `Outlined`."""
+
+
+@dataclass
+class Point:
+    """Makes a pointer lead to an element of `target`."""
+
+    pointer: Array
+    target: Array
+    offset: int = 0
+    # Only Fortran has others.
+    stride: int = 1
+    # In C and C++: a kernel finds the device's address, and the host keeps it.
+    found: bool = False
+
+
+@dataclass
+class DeviceWrite:
+    """Stores to the device's copy with `acc_memcpy_to_device`. If the array is a
+    pointer in the struct, C reads the address from the device's copy of that."""
+
+    target: Element
+    value: Expression
 
 
 @dataclass
@@ -161,6 +249,19 @@ class Directive:
     tile: list[int] = field(default_factory=list)
     private: list[Scalar | Array] = field(default_factory=list)
     reductions: Reductions = field(default_factory=list)
+    # The chunk of `gang(static:)`.
+    static: str = ""
+
+
+@dataclass
+class Counter:
+    """How a loop counts with an index of a given type."""
+
+    type: Type
+    # The index is compared with the loop's `last`. Fortran has `<=` and `>=`.
+    relation: Literal["<", "<=", ">", ">=", "!="]
+    # It is added or taken away, by the sign of the loop's `step`.
+    amount: Expression
 
 
 @dataclass
@@ -174,6 +275,24 @@ class Loop:
     body: list[Statement] = field(default_factory=list)
     # Temporaries that are declared in its body.
     variables: list[Scalar | Array] = field(default_factory=list)
+    counter: Counter | None = None
+    # See `Leave`.
+    label: int = 0
+
+
+@dataclass
+class Outlined:
+    """Statements that are printed as a routine and a call of it. What they use
+    from outside becomes its parameters, by address if they change it."""
+
+    name: str
+    body: list[Statement] = field(default_factory=list)
+    variables: list[Scalar | Array] = field(default_factory=list)
+    # That of its `routine` directive. One for the host has none.
+    level: Literal["", "seq", "vector"] = "seq"
+    in_other_file: bool = False
+    # In Fortran: it is a function, whose result is assigned to this array.
+    result: Array | None = None
 
 
 @dataclass
@@ -181,6 +300,10 @@ class Section:
     array: Array
     # The first subscript and the count along each axis; none for all of it.
     ranges: list[tuple[int, int]] = field(default_factory=list)
+    # In Fortran, between the elements along the contiguous axis.
+    stride: int = 1
+    # It is one element, and is written with no colon.
+    bare: bool = False
 
 
 @dataclass
@@ -219,8 +342,12 @@ Statement = (
     | Guard
     | While
     | Leave
+    | Return
     | Swap
+    | Point
+    | DeviceWrite
     | Loop
+    | Outlined
     | Construct
     | Standalone
 )
@@ -241,7 +368,15 @@ class Program:
     name: str
     # Integers that the compiler cannot see.
     parameters: dict[str, int] = field(default_factory=dict)
+    # The types of those that are not `int`.
+    types: dict[str, Type] = field(default_factory=dict)
     arrays: list[Array] = field(default_factory=list)
+    # The pointers, with their first targets.
+    pointers: list[Point] = field(default_factory=list)
+    # What the struct holds, other than pointers.
+    members: list[Array] = field(default_factory=list)
+    # In Fortran: the common block that holds the static arrays.
+    common: str = ""
     # Each is passed the memory of another, where the language allows it.
     aliases: dict[Array, Array] = field(default_factory=dict)
     # Scalars that go in and come out, with their first values.
@@ -267,14 +402,18 @@ def plus(value: Expression, amount: int) -> Expression:
     return Binary("+", value, Affine(amount))
 
 
+def common_type(left: Type, right: Type) -> Type:
+    return TYPES[max(TYPES.index(left), TYPES.index(right), TYPES.index("int"))]
+
+
 def type_of(value: Expression) -> Type:
     match value:
         case Affine() | InverseRoot():
             return "int"
-        case Element():
+        case Element() | Extreme():
             return value.array.type
         case Binary():
-            return max(type_of(value.left), type_of(value.right), key=TYPES.index)
+            return common_type(type_of(value.left), type_of(value.right))
         case Call():
             return value.routine.variables[0].type
     return value.type
@@ -291,14 +430,25 @@ def modulo(value: Expression, modulus: int = MODULUS) -> Expression:
 
 def parts(node: object) -> Iterator[object]:
     """The node, and all that is inside it."""
-    yield node
-    if is_dataclass(node):
-        node = vars(node)
-    if isinstance(node, dict):
-        node = list(node.values())
-    if isinstance(node, list | tuple):
-        for part in node:
-            yield from parts(part)
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if node is None or isinstance(node, str | int):
+            continue
+        yield node
+        if isinstance(node, list | tuple):
+            pending += reversed(node)
+        elif isinstance(node, dict):
+            pending += reversed(node.values())
+        elif is_dataclass(node) and not isinstance(node, Affine | Array | Scalar):
+            pending += reversed(vars(node).values())
+
+
+Part = TypeVar("Part")
+
+
+def parts_of(kind: type[Part], node: object) -> list[Part]:
+    return [part for part in parts(node) if isinstance(part, kind)]
 
 
 def used(node: object) -> set[Array | Scalar]:
@@ -312,3 +462,31 @@ def written(node: object) -> set[Array | Scalar]:
         if isinstance(part, Assign | Accumulate | Atomic)
     ]
     return {each.array if isinstance(each, Element) else each for each in targets}
+
+
+def declared(node: object) -> list[Scalar | Array]:
+    """The temporaries that belong to the loops and routines in the node."""
+    found: list[Scalar | Array] = []
+    for part in parts(node):
+        if isinstance(part, Loop | Outlined):
+            found += part.variables
+        elif isinstance(part, Directive):
+            found += part.private
+    return found
+
+
+def arrays_in(node: object) -> list[Array]:
+    """One for each name, in order, without the node's own temporaries."""
+    own = declared(node)
+    found = {each.name: each for each in parts_of(Array, node) if each not in own}
+    return list(found.values())
+
+
+def free_scalars(node: object) -> list[Scalar]:
+    """The indices, parameters and other scalars that the node takes from outside."""
+    names = [name for each in parts_of(Affine, node) for _, name in each.terms]
+    names += [name for each in parts_of(Array, node) for name in each.extent_names]
+    found = {each.name: each for each in [*map(Scalar, names), *parts_of(Scalar, node)]}
+    own = {each.name for each in declared(node)}
+    own |= {loop.index for loop in parts_of(Loop, node)}
+    return [each for name, each in found.items() if name not in own]

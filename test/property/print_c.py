@@ -1,9 +1,9 @@
-"""Prints programs as one C file that compares each with its serial twin."""
+"""Prints programs in C, with the code that compares each with its serial twin."""
 
 import math
-from pathlib import Path
 
 from model import (
+    DEFAULTS,
     INDICES,
     Accumulate,
     Affine,
@@ -11,39 +11,54 @@ from model import (
     Atomic,
     Call,
     Cast,
+    Constant,
+    Counter,
+    DeviceWrite,
     Element,
     Expression,
+    Extreme,
     InverseRoot,
+    Leave,
     Loop,
+    Outlined,
+    Point,
     Program,
     Routine,
     Scalar,
     Section,
     Swap,
+    parts_of,
     plus,
     type_of,
+    written,
 )
-from printer import Printer, affine, extents, heading, indented
-
-HERE = Path(__file__).resolve().parent
+from printer import HEADING, Printer, affine, extents, indented
 
 
 def braced(head: str, body: list[str], end: str = "}") -> list[str]:
     return [f"{head} {{".lstrip(), *indented(body), end]
 
 
+def constant(value: Constant) -> str:
+    if math.isnan(value.value):
+        return "NAN"
+    return f"({value.type}){value.value}{'ul' if value.value >= 0 else 'l'}"
+
+
 class CPrinter(Printer):
     sentinel = "#pragma acc"
     line_end = ";"
     leave = ("break;", "continue;")
-    preludes: tuple[str, ...] = ("twins.h",)
+    suffix = "c"
+    headers: tuple[str, ...] = ("harness.h",)
 
     def __init__(self, program: Program, accelerated: bool, style: str) -> None:
         super().__init__(program, accelerated, style)
         self.indices_on_top = self.style.random() < 0.2
         self.index_type = self.style.choice(["int", "int", "int", "long"])
         swaps = any(array.layout == "swapped" for array in program.arrays)
-        restricts = self.style.random() < 0.3 and not (swaps or program.aliases)
+        shares = swaps or program.aliases or program.pointers
+        restricts = self.style.random() < 0.3 and not shares
         self.restrict = "__restrict " if restricts else ""
         self.attributes = "" if accelerated else "UNOPTIMISED "
 
@@ -63,7 +78,11 @@ class CPrinter(Printer):
             case Affine():
                 return affine(value)
             case Scalar():
-                return value.name
+                return f"(*{value.name})" if self.by_address(value) else value.name
+            case Constant():
+                return constant(value)
+            case Extreme():
+                raise AssertionError("only Fortran has it")
             case Element():
                 return self.element(value)
             case Cast():
@@ -76,11 +95,29 @@ class CPrinter(Printer):
             return self.extreme(value.op, value.left, value.right)
         return f"{self.operand(value.left)} {value.op} {self.operand(value.right)}"
 
+    def by_address(self, scalar: Scalar) -> bool:
+        if not self.inside or scalar not in written(self.inside):
+            return False
+        return scalar in self.parameters_of(self.inside)[0]
+
     def is_flat(self, array: Array) -> bool:
-        return array.layout in ("linear", "swapped")
+        return array.layout in ("linear", "swapped", "pointer")
+
+    def route(self, array: Array) -> str:
+        if array.route == "rows":
+            return f"rows[{array.slot}]"
+        return (
+            array.route
+            + ("." if array.route in ("rec", "outer") else "->")
+            + array.name
+        )
 
     def element(self, element: Element) -> str:
         array, name = element.array, self.array_name(element.array)
+        if array.layout == "object":
+            name += ".v"
+        if array.layout == "pointer" and not array.extents:
+            return f"(*{name})"
         if not self.is_flat(array):
             return name + "".join(f"[{self.expression(s)}]" for s in element.subscripts)
         text = self.expression(element.subscripts[0])
@@ -92,6 +129,9 @@ class CPrinter(Printer):
 
     def section(self, section: Section) -> str:
         array = section.array
+        if section.bare:
+            subscripts = "".join(f"[{first}]" for first, _ in section.ranges)
+            return self.array_name(array) + subscripts
         ranges = [(str(first), str(count)) for first, count in section.ranges]
         ranges = ranges or [("0", extent) for extent in extents(array)]
         if self.is_flat(array):
@@ -107,7 +147,10 @@ class CPrinter(Printer):
     def accumulation(self, statement: Accumulate) -> str:
         name, op = self.expression(statement.target), statement.op
         value = self.operand(statement.value)
-        if op in ("max", "min"):
+        if statement.nans == "takes":
+            stays = f"{name} {'>' if op == 'max' else '<'} {value}"
+            forms = [f"{name} = {stays} ? {name} : {value}"]
+        elif op in ("max", "min"):
             beats = f"{value} {'>' if op == 'max' else '<'} {name}"
             forms = [
                 f"{name} = {self.extreme(op, statement.target, statement.value)}",
@@ -133,17 +176,69 @@ class CPrinter(Printer):
         return [f"if ({test}) {{", *then, *rest, "}"]
 
     def repeat(self, tests: list[str], body: list[str]) -> list[str]:
-        return [f"while ({' && '.join(tests)}) {{", *body, "}"]
+        return [f"while ({' && '.join(tests) or 1}) {{", *body, "}"]
+
+    def jump(self, statement: Leave) -> str:
+        return f"goto {'next' if statement.only_iteration else 'end'}{statement.label};"
+
+    def labelled(self, label: int, loop: list[str]) -> list[str]:
+        def target(name: str) -> list[str]:
+            jump = f"goto {name}{label};"
+            return [f"{name}{label}:;"] * any(jump in line for line in loop)
+
+        return [*loop[:-1], *indented(target("next")), "}", *target("end")]
+
+    def address(self, statement: Point) -> str:
+        return (
+            f"&{self.element(Element(statement.target, (Affine(statement.offset),)))}"
+        )
+
+    def point(self, statement: Point) -> list[str]:
+        name, kind = self.array_name(statement.pointer), statement.pointer.type
+        if not statement.found:
+            return [f"{name} = {self.address(statement)};"]
+        search = [
+            "void *found = 0;",
+            *self.directive("serial copyout(found)"),
+            f"found = {self.address(statement)};",
+        ]
+        return braced("", [*search, f"{name} = ({kind} *)found;"])
+
+    def device_write(self, statement: DeviceWrite) -> list[str]:
+        array, place = statement.target.array, statement.target.subscripts[0]
+        lines = [f"{array.type} sent = {self.expression(statement.value)};"]
+        address = f"acc_deviceptr(&{self.element(statement.target)})"
+        if array.layout == "pointer":
+            lines += [
+                "struct Record fetched;",
+                *self.directive("host_data use_device(prec)"),
+            ]
+            lines += ["acc_memcpy_from_device(&fetched, prec, sizeof fetched);"]
+            address = f"&fetched.{array.name}[{self.expression(place)}]"
+        return braced(
+            "", [*lines, f"acc_memcpy_to_device({address}, &sent, sizeof sent);"]
+        )
 
     def swap(self, statement: Swap) -> list[str]:
-        left, right = statement.left.name, statement.right.name
+        left, right = map(self.array_name, (statement.left, statement.right))
         held = f"{statement.left.type} *held = {left};"
         return braced("", [held, f"{left} = {right};", f"{right} = held;"])
 
     def enclose(self, kind: str, body: list[str]) -> list[str]:
         return braced("", body)
 
-    def bare_loop(self, loop: Loop) -> list[str]:
+    def counted_header(self, loop: Loop, counter: Counter) -> str:
+        index, op = loop.index, "+" if loop.step > 0 else "-"
+        advance = f"{index} {op}= {self.expression(counter.amount)}"
+        if counter.amount == Affine(1):
+            advance = self.style.choice([index + 2 * op, 2 * op + index])
+        start = f"{counter.type} {index} = {self.expression(loop.first)}"
+        test = f"{index} {counter.relation} {self.operand(loop.last)}"
+        return f"for ({start}; {test}; {advance})"
+
+    def header(self, loop: Loop) -> str:
+        if loop.counter:
+            return self.counted_header(loop, loop.counter)
         index, sign = loop.index, 1 if loop.step > 0 else -1
         relation = "<" if sign > 0 else ">"
         test = self.style.choice(
@@ -157,14 +252,23 @@ class CPrinter(Printer):
         if abs(loop.step) == 1:
             advance = self.style.choice([index + 2 * op, 2 * op + index, advance])
         declared = index if self.indices_on_top else f"{self.index_type} {index}"
-        header = f"for ({declared} = {self.expression(loop.first)}; {test}; {advance})"
-        return braced(header, self.declarations(loop.variables) + self.block(loop.body))
+        return f"for ({declared} = {self.expression(loop.first)}; {test}; {advance})"
+
+    def bare_loop(self, loop: Loop) -> list[str]:
+        body = self.declarations(loop.variables) + self.block(loop.body)
+        return self.labelled(loop.label, braced(self.header(loop), body))
 
     def declarator(self, variable: Scalar | Array) -> str:
+        kind = variable.type
         if isinstance(variable, Scalar):
-            return f"{variable.type} {variable.name}"
-        sizes = "".join(f"[{extent}]" for extent in extents(variable))
-        return f"{variable.type} {self.array_name(variable)}{sizes}"
+            return f"{kind} {'*' * self.by_address(variable)}{variable.name}"
+        if variable.layout == "object":
+            values = ", ".join(map(str, DEFAULTS))
+            return f"struct {{ {kind} v[2] = {{{values}}}; }} {variable.name}"
+        name = variable.name if variable.route else self.array_name(variable)
+        if variable.layout == "pointer":
+            return f"{kind} *{name}"
+        return f"{kind} {name}" + "".join(f"[{size}]" for size in extents(variable))
 
     def declarations(self, variables: list[Scalar | Array]) -> list[str]:
         return [f"{self.declarator(variable)};" for variable in variables]
@@ -183,6 +287,51 @@ class CPrinter(Printer):
         head = f"static {result.type} {routine.name}({parameters})"
         return self.directive("routine seq") + braced(head, body)
 
+    def define(self, routine: Outlined, name: str) -> list[str]:
+        scalars, arrays = self.parameters_of(routine)
+        parameters = [*map(self.declarator, scalars), *map(self.parameter, arrays)]
+        head = f"void {name}({', '.join(parameters) or 'void'})"
+        body = self.declarations(routine.variables)
+        if self.indices_on_top:
+            indices = {a.index for a in parts_of(Loop, routine) if not a.counter}
+            body += [f"{self.index_type} {index};" for index in sorted(indices)]
+        body += self.block(routine.body)
+        directive = self.directive("routine", routine.level) if routine.level else []
+        if not self.is_apart(routine):
+            return directive + braced(f"{self.attributes}static {head}", body)
+        self.routines += [*directive, f"{head};"]
+        return directive + braced(head, body)
+
+    def actual(self, routine: Outlined, array: Array) -> str:
+        return self.array_name(array)
+
+    def invoke(self, routine: Outlined, name: str) -> str:
+        scalars, arrays = self.parameters_of(routine)
+        changed = written(routine)
+        arguments = ["&" * (a in changed) + self.expression(a) for a in scalars]
+        arguments += [self.actual(routine, array) for array in arrays]
+        return f"{name}({', '.join(arguments)})"
+
+    def local_pointer(self, point: Point) -> str:
+        return f"{self.declarator(point.pointer)} = {self.address(point)};"
+
+    def pointers(self) -> list[str]:
+        """Declares the struct and the pointers, and gives them their targets."""
+        lines = []
+        if self.fields:
+            members = self.declarations([*self.fields])
+            lines += braced(
+                "struct Record", members, "} rec, *prec = &rec, *qrec = prec;"
+            )
+            lines += ["struct { struct Record *in, *unset; } outer ="]
+            lines += ["    {prec, (struct Record *)0x5a5a5a5a5a5a5a58};"]
+        if self.rows:
+            lines.append(f"{self.rows[0].type} *rows[{len(self.rows)}];")
+        for point in self.program.pointers:
+            is_local = not point.pointer.route
+            lines += [self.local_pointer(point)] if is_local else self.point(point)
+        return lines
+
     def procedure(self, parameters: list[str], body: list[str]) -> list[str]:
         return braced(
             f"{self.attributes}void {self.name}({', '.join(parameters)})", body
@@ -191,7 +340,7 @@ class CPrinter(Printer):
     def twin(self) -> list[str]:
         program = self.program
         parameters = [
-            *(f"int {name}" for name in program.parameters),
+            *map(self.declarator, self.scalar_parameters()),
             *map(self.parameter, self.passed),
             "double *results",
         ]
@@ -200,9 +349,10 @@ class CPrinter(Printer):
         ]
         if self.indices_on_top:
             body.append(f"{self.index_type} {', '.join(INDICES)};")
-        body += self.declarations(program.variables) + self.block(program.body)
+        body += self.declarations(program.variables) + self.pointers()
+        body += self.block(program.body)
         body += [f"results[{k}] = {a.name};" for k, a in enumerate(program.results)]
-        return self.procedure(parameters, body)
+        return self.routines + self.procedure(parameters, body)
 
     def memory(self, array: Array) -> str:
         shared = self.program.aliases.get(array, array)
@@ -220,7 +370,10 @@ class CPrinter(Printer):
     def comparison(self) -> list[str]:
         program, name = self.program, self.program.name
         arguments = [
-            *map(str, program.parameters.values()),
+            *(
+                constant(Constant(program.parameters[each.name], each.type))
+                for each in self.scalar_parameters()
+            ),
             *map(self.argument, self.passed),
         ]
         head = f"UNOPTIMISED static void {name}(int accelerated, void **arrays, double *results)"
@@ -237,22 +390,25 @@ class CPrinter(Printer):
         ]
 
     @classmethod
-    def print_file(cls, seed: int, programs: list[Program]) -> str:
-        lines = [f"// {line}" for line in heading(seed)]
-        lines += [(HERE / prelude).read_text() for prelude in cls.preludes]
+    def print_files(cls, seed: int, programs: list[Program]) -> dict[str, str]:
+        includes = [f'#include "{header}"' for header in cls.headers]
+        lines, others = [*includes], []
         for program in programs:
             style = f"{seed}/{program.name}"
-            shared = cls(program, True, style)
+            shared, accelerated = cls(program, True, style), cls(program, True, style)
             statics = [a for a in program.arrays if a.layout == "static"]
+            lines += ["", f"// {HEADING}{program.name}"]
             lines += [f"static {shared.declarator(array)};" for array in statics]
             lines += [
                 line for each in program.routines for line in shared.routine(each)
             ]
-            lines += (
-                cls(program, True, style).twin() + cls(program, False, style).twin()
-            )
-            lines += [*shared.comparison(), ""]
+            lines += accelerated.twin() + cls(program, False, style).twin()
+            lines += shared.comparison()
+            others += accelerated.other_routines
         calls = [f'compare("{p.name}", {p.name}, {p.name}_arrays);' for p in programs]
-        return "\n".join(
-            [*lines, *braced("int main(void)", [*calls, "return finish();"]), ""]
-        )
+        lines += ["", *braced("int main(void)", [*calls, "conclude();"])]
+        files = {"routines": includes + others} if others else {}
+        files["programs"] = lines
+        return {
+            f"{name}.{cls.suffix}": "\n".join([*a, ""]) for name, a in files.items()
+        }

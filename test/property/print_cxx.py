@@ -4,14 +4,18 @@ import math
 from dataclasses import replace
 
 from model import (
+    Accumulate,
     Array,
     Binary,
     Clauses,
     Element,
     Expression,
+    Outlined,
+    Point,
     Program,
     Section,
     Swap,
+    parts_of,
     type_of,
 )
 from print_c import CPrinter, braced
@@ -19,21 +23,43 @@ from printer import extents
 
 
 class CxxPrinter(CPrinter):
-    preludes = ("twins.h", "containers.h")
+    suffix = "cpp"
+    headers = ("harness.h", "containers.h")
 
     def __init__(self, program: Program, accelerated: bool, style: str) -> None:
         super().__init__(program, accelerated, style)
         self.form = self.style.choice(["function", "member", "template", "lambda"])
         self.uses_vectors = self.style.random() < 0.6 and not program.aliases
+        self.has_nans = any(each.nans for each in parts_of(Accumulate, program.body))
 
     def is_vector(self, array: Array) -> bool:
-        return self.uses_vectors and self.is_flat(array)
+        # Another file's routine would follow the host's pointer in the vector.
+        if self.inside and self.inside.in_other_file:
+            return False
+        return self.uses_vectors and array.layout in ("linear", "swapped")
+
+    def actual(self, routine: Outlined, array: Array) -> str:
+        unwraps = routine.in_other_file and self.is_vector(array)
+        return super().actual(routine, array) + ".data()" * unwraps
+
+    def is_reference(self, array: Array) -> bool:
+        return array.layout == "pointer" and not array.extents
+
+    def local_pointer(self, point: Point) -> str:
+        pointer = point.pointer
+        if self.is_reference(pointer):
+            return f"{pointer.type} &{pointer.name} = *{self.address(point)};"
+        return super().local_pointer(point)
 
     def extreme(self, op: str, left: Expression, right: Expression) -> str:
+        if self.has_nans:
+            return super().extreme(op, left, right)
         kind = type_of(Binary("+", left, right))
         return f"std::{op}<{kind}>({self.expression(left)}, {self.expression(right)})"
 
     def element(self, element: Element) -> str:
+        if self.is_reference(element.array):
+            return element.array.name
         if element.array.layout != "variable":
             return super().element(element)
         subscripts = ", ".join(map(self.expression, element.subscripts))
@@ -52,7 +78,8 @@ class CxxPrinter(CPrinter):
         return [word for word in super().clauses(clauses) if word != refused]
 
     def swap(self, statement: Swap) -> list[str]:
-        return [f"std::swap({statement.left.name}, {statement.right.name});"]
+        left, right = map(self.array_name, (statement.left, statement.right))
+        return [f"std::swap({left}, {right});"]
 
     def parameter(self, array: Array) -> str:
         if self.is_vector(array):

@@ -1,10 +1,9 @@
-"""Prints programs as one Fortran file that compares each with its serial twin."""
+"""Prints programs in Fortran, with the code that compares each with its serial twin."""
 
 import math
 
 from model import (
     INDICES,
-    TYPES,
     Accumulate,
     Affine,
     Array,
@@ -12,10 +11,16 @@ from model import (
     Binary,
     Call,
     Cast,
+    Constant,
+    DeviceWrite,
     Element,
     Expression,
+    Extreme,
     InverseRoot,
+    Leave,
     Loop,
+    Outlined,
+    Point,
     Program,
     Routine,
     Scalar,
@@ -23,9 +28,12 @@ from model import (
     Swap,
     Type,
     cast,
+    parts_of,
+    plus,
     type_of,
+    written,
 )
-from printer import Printer, affine, extents, heading, indented
+from printer import HEADING, Printer, affine, extents, indented
 
 FUNCTIONS = {
     "%": "mod",
@@ -36,42 +44,34 @@ FUNCTIONS = {
     "min": "min",
 }
 KINDS: dict[Type, tuple[str, int]] = {
+    "int8_t": ("integer", 1),
+    "int16_t": ("integer", 2),
     "int": ("integer", 4),
     "long": ("integer", 8),
     "float": ("real", 4),
     "double": ("real", 8),
+    "complex": ("complex", 8),
 }
-
-SUPPORT = """\
-subroutine fill_{name}(array, count, seed, limit, cumulative)
-  integer :: count, seed, limit, i, drawn, sum
-  logical :: cumulative
-  {type} :: array(count)
-  sum = 0
-  do i = 1, count
-    drawn = mod(mod((i + 7919_8 * seed)**2, 1000003_8), int(limit, 8))
-    array(i) = merge(sum, drawn, cumulative)
-    if (cumulative) sum = sum + drawn * mod(i + drawn, 4) / 3
-  end do
-end subroutine
-
-subroutine compare_{name}(what, got, want, count)
-  character(*) :: what
-  integer :: count, i
-  {type} :: got(count), want(count)
-  do i = 1, count
-    if (got(i) == want(i)) cycle
-    print *, what, ', element', i - 1, ':', got(i), 'should be', want(i)
-    flush (6)
-    failures = failures + 1
-    return
-  end do
-end subroutine
-"""
+# As harness.h numbers them.
+TYPE_NUMBERS = {"int": 0, "long": 1, "float": 2, "double": 3, "complex": 4}
+RECORD = """\
+type holder
+  type(record), pointer :: in, unset
+end type
+type(record), target :: rec
+type(record), pointer :: prec, qrec
+type(holder) :: outer"""
+USES = ["use harness", "use openacc"]
 
 
 def type_name(kind: Type) -> str:
     return "{}({})".format(*KINDS[kind])
+
+
+def constant(value: Constant) -> str:
+    if math.isnan(value.value):
+        return "transfer(9221120237041090560_8, 1d0)"
+    return f"({value.value}_{KINDS[value.type][1]})"
 
 
 def bounds(sizes: list[str] | tuple[int, ...]) -> str:
@@ -79,7 +79,11 @@ def bounds(sizes: list[str] | tuple[int, ...]) -> str:
 
 
 def deferred(array: Array, bound: str = ":") -> str:
-    return f"({', '.join(bound for _ in array.extents)})"
+    return f"({', '.join(bound for _ in array.extents)})" * bool(array.extents)
+
+
+def derived_type(name: str, components: list[str]) -> list[str]:
+    return [f"type {name}", *indented(components), "end type"]
 
 
 class FortranPrinter(Printer):
@@ -93,6 +97,26 @@ class FortranPrinter(Printer):
             array: "pointer" if array.layout == "swapped" else self.style.choice(forms)
             for array in self.passed
         }
+        self.target = ", target" * bool(program.pointers)
+        self.uses_goto = self.style.random() < 0.3
+        self.associated = [
+            point.pointer
+            for point in program.pointers
+            if self.is_fixed(point.pointer) and self.style.random() < 0.6
+        ]
+
+    def route(self, array: Array) -> str:
+        if array.route == "rows":
+            return f"rows({array.slot})%p"
+        return f"{array.route.replace('.', '%')}%{array.name}"
+
+    def element(self, element: Element) -> str:
+        array, subscripts = element.array, element.subscripts
+        if array in self.associated and not self.inside:
+            subscripts = tuple(plus(each, 1) for each in subscripts)
+        name = self.array_name(array) + "%v" * (array.layout == "object")
+        listed = ", ".join(map(self.expression, reversed(subscripts)))
+        return f"{name}({listed})" if subscripts else name
 
     def operator(self, op: str) -> str:
         return FUNCTIONS.get(op, op)
@@ -103,9 +127,14 @@ class FortranPrinter(Printer):
                 return affine(value)
             case Scalar():
                 return value.name
-            case Element(array, subscripts):
-                listed = ", ".join(map(self.expression, reversed(subscripts)))
-                return f"{self.array_name(array)}({listed})"
+            case Constant():
+                return constant(value)
+            case Element():
+                return self.element(value)
+            case Extreme(op, array):
+                return f"{op}val({self.array_name(array)})"
+            case Cast("complex", number):
+                return f"{self.operand(number)} * (1d0, 2d0)"
             case Cast():
                 name, kind = KINDS[value.type]
                 function = "int" if name == "integer" else name
@@ -124,12 +153,16 @@ class FortranPrinter(Printer):
         text = self.expression(value)
         return (
             f"({text})"
-            if isinstance(value, Binary | Affine) and not text.isalnum()
+            if isinstance(value, Binary | Affine | Cast) and not text.isalnum()
             else text
         )
 
     def section(self, section: Section) -> str:
         ranges = [f"{first}:{first + count - 1}" for first, count in section.ranges]
+        if section.bare:
+            ranges = [str(first) for first, _ in section.ranges]
+        elif section.stride != 1:
+            ranges[-1] += f":{section.stride}"
         listed = f"({', '.join(reversed(ranges))})" if ranges else ""
         return self.array_name(section.array) + listed
 
@@ -144,6 +177,8 @@ class FortranPrinter(Printer):
             forms.append(
                 f"if ({text} {'>' if op == 'max' else '<'} {name}) {name} = {text}"
             )
+        if statement.nans:
+            return forms[0 if statement.nans == "takes" else -1]
         return self.style.choice(forms)
 
     def atomic(self, statement: Atomic) -> list[str]:
@@ -159,17 +194,48 @@ class FortranPrinter(Printer):
         return [f"if ({test}) then", *then, "else", *otherwise, "end if"]
 
     def repeat(self, tests: list[str], body: list[str]) -> list[str]:
-        return [f"do while ({' .and. '.join(tests)})", *body, "end do"]
+        head = f"do while ({' .and. '.join(tests)})" if tests else "do"
+        return [head, *body, "end do"]
+
+    def jump(self, statement: Leave) -> str:
+        if self.uses_goto:
+            return f"goto {statement.label}{statement.only_iteration:d}"
+        return f"{self.leave[statement.only_iteration]} loop{statement.label}"
+
+    def labelled(self, label: int, loop: list[str]) -> list[str]:
+        def target(number: str) -> list[str]:
+            is_used = any(line.strip() == f"goto {number}" for line in loop)
+            return [f"{number} continue"] * is_used
+
+        if label and not self.uses_goto:
+            return [f"loop{label}: {loop[0]}", *loop[1:-1], f"end do loop{label}"]
+        return [*loop[:-1], *target(f"{label}1"), "end do", *target(f"{label}0")]
 
     def swap(self, statement: Swap) -> list[str]:
-        left, right = statement.left, statement.right
-        body = [
-            f"{type_name(left.type)}, pointer :: held{deferred(left)}",
-            f"held => {left.name}",
-            f"{left.name} => {right.name}",
-            f"{right.name} => held",
-        ]
+        left, right = map(self.array_name, (statement.left, statement.right))
+        kind, shape = type_name(statement.left.type), deferred(statement.left)
+        body = [f"{kind}, pointer :: held{shape}", f"held => {left}"]
+        body += [f"{left} => {right}", f"{right} => held"]
         return ["block", *indented(body), "end block"]
+
+    def pointee(self, point: Point) -> str:
+        shape, step = point.pointer.extents, point.stride
+        span = (shape[0] - 1) * step + 1 if shape else 1
+        section = Section(point.target, [(point.offset, span)], step, not shape)
+        return self.section(section)
+
+    def point(self, statement: Point) -> list[str]:
+        name, shape = (
+            self.array_name(statement.pointer),
+            deferred(statement.pointer, "0:"),
+        )
+        return [f"{name}{shape} => {self.pointee(statement)}"]
+
+    def device_write(self, statement: DeviceWrite) -> list[str]:
+        target, kind = statement.target, statement.target.array.type
+        value = self.expression(cast(kind, statement.value))
+        address = f"acc_deviceptr({self.element(target)})"
+        return [f"call acc_memcpy_to_device({address}, {value}, {KINDS[kind][1]})"]
 
     def enclose(self, kind: str, body: list[str]) -> list[str]:
         return body + self.directive("end", kind)
@@ -177,24 +243,42 @@ class FortranPrinter(Printer):
     def bare_loop(self, loop: Loop) -> list[str]:
         body = self.block(loop.body)
         # Flang emits a loop that has a branch in quite another way.
-        if self.style.random() < 0.15 and not isinstance(loop.body[0], Loop):
+        is_plain = not (loop.counter or isinstance(loop.body[0], Loop))
+        if self.style.random() < 0.15 and is_plain:
             body.insert(0, f"if ({loop.index} == -99) cycle")
         if local := self.declarations(loop.variables):
             body = ["block", *indented(local + body), "end block"]
         first, last = self.expression(loop.first), self.expression(loop.last)
         step = f", {loop.step}" if loop.step != 1 else ""
-        return [f"do {loop.index} = {first}, {last}{step}", *indented(body), "end do"]
+        if loop.counter and loop.counter.amount != Affine(1):
+            step = f", {'-' * (loop.step < 0)}{self.operand(loop.counter.amount)}"
+        head = f"do {loop.index} = {first}, {last}{step}"
+        return self.labelled(loop.label, [head, *indented(body), "end do"])
+
+    def declaration(self, variable: Scalar | Array) -> str:
+        kind, name = type_name(variable.type), variable.name
+        if isinstance(variable, Scalar):
+            return f"{kind} :: {name}"
+        if variable.layout == "object":
+            return f"type(pair) :: {name}"
+        if variable.layout == "pointer":
+            return f"{kind}, pointer :: {name}{deferred(variable)}"
+        if variable.layout == "static" and not self.inside:
+            kind, name = kind + self.target, self.array_name(variable)
+        shape = f"({bounds(extents(variable))})" if variable.extents else ""
+        return f"{kind} :: {name}{shape}"
 
     def declarations(self, variables: list[Scalar | Array]) -> list[str]:
-        return [
-            f"{type_name(each.type)} :: {each.name}"
-            if isinstance(each, Scalar)
-            else f"{type_name(each.type)} :: {self.array_name(each)}({bounds(extents(each))})"
-            for each in variables
-        ]
+        return list(map(self.declaration, variables))
+
+    def indices(self, node: object) -> list[Scalar | Array]:
+        loops = parts_of(Loop, node)
+        found = {a.index: a.counter.type if a.counter else "int" for a in loops}
+        return [Scalar(name, kind) for name, kind in found.items()]
 
     def dummy(self, array: Array, name: str) -> str:
         form, kind = self.forms[array], type_name(array.type)
+        kind += self.target * (form != "pointer")
         if form == "explicit":
             return f"{kind} :: {name}({bounds(extents(array))})"
         if form == "assumed":
@@ -210,6 +294,67 @@ class FortranPrinter(Printer):
         body += self.declarations([*routine.parameters, *routine.variables])
         return [head, *indented(body + self.block(routine.body)), "end function"]
 
+    def define(self, routine: Outlined, name: str) -> list[str]:
+        scalars, arrays = self.parameters_of(routine)
+        dummies = ", ".join([a.name for a in scalars] + [a.name for a in arrays])
+        body = self.directive("routine", routine.level) if routine.level else []
+        body += self.declarations([*scalars, *self.indices(routine)])
+        if self.style.random() < 0.5:
+            changed = written(routine)
+            body += [f"value :: {each.name}" for each in scalars if each not in changed]
+        for array in arrays:
+            # Dummies may share memory only if they are targets of assumed shape.
+            if self.target or self.style.random() < 0.4:
+                kind = type_name(array.type) + self.target
+                body.append(f"{kind} :: {array.name}{deferred(array, '0:')}")
+            else:
+                body.append(self.declaration(array))
+        body += self.declarations(routine.variables)
+        head = f"subroutine {name}({dummies})"
+        if routine.result:
+            head = f"function {name}({dummies}) result({routine.result.name})"
+            body.append(self.declaration(routine.result))
+        return [head, *indented(body + self.block(routine.body)), "end"]
+
+    def invoke(self, routine: Outlined, name: str) -> str:
+        scalars, arrays = self.parameters_of(routine)
+        arguments = [*(each.name for each in scalars), *map(self.array_name, arrays)]
+        use = f"{self.array_name(routine.result)} =" if routine.result else "call"
+        return f"{use} {name}({', '.join(arguments)})"
+
+    def pointer_declarations(self) -> list[str]:
+        pointers = [point.pointer for point in self.program.pointers]
+        own = [a for a in pointers if not a.route and a not in self.associated]
+        lines = self.declarations([*own])
+        if self.fields:
+            lines += derived_type("record", self.declarations([*self.fields]))
+            lines += RECORD.splitlines()
+        if self.rows:
+            lines += derived_type(
+                "row", [f"{type_name(self.rows[0].type)}, pointer :: p(:)"]
+            )
+            lines.append(f"type(row) :: rows(0:{len(self.rows) - 1})")
+        return lines
+
+    def with_pointers(self, body: list[str]) -> list[str]:
+        """The statements, after those that give the pointers their targets."""
+        lines, names = [], []
+        if self.fields:
+            lines += [
+                "prec => rec",
+                "qrec => rec",
+                "outer%in => rec",
+                "outer%unset => null()",
+            ]
+        for point in self.program.pointers:
+            if point.pointer in self.associated:
+                names.append(f"{point.pointer.name} => {self.pointee(point)}")
+            else:
+                lines += self.point(point)
+        if names:
+            body = [f"associate ({', '.join(names)})", *indented(body), "end associate"]
+        return lines + body
+
     def twin(self) -> list[str]:
         program = self.program
         dummies = [
@@ -217,14 +362,17 @@ class FortranPrinter(Printer):
             *(array.name for array in self.passed),
             "results",
         ]
-        body = [f"integer :: {', '.join([*program.parameters, *INDICES])}"]
+        counters = [a for a in self.indices(program.body) if a.name not in INDICES]
+        body = [f"integer :: {', '.join(INDICES)}"]
+        body += self.declarations([*self.scalar_parameters(), *counters])
         body += ["real(8) :: results(*)", *(self.dummy(a, a.name) for a in self.passed)]
         body += self.declarations([*program.results, *program.variables])
+        body += self.pointer_declarations()
         body += [f"{each.name} = {start}" for each, start in program.results.items()]
-        body += self.block(program.body)
+        body += self.with_pointers(self.block(program.body))
         body += [f"results({k + 1}) = {a.name}" for k, a in enumerate(program.results)]
         head = f"subroutine {self.name}({', '.join(dummies)})"
-        return [head, *indented(body), "end subroutine"]
+        return [*self.routines, head, *indented(body), "end subroutine"]
 
     def comparison(self) -> list[str]:
         """A subroutine that runs both twins from the same inputs."""
@@ -238,14 +386,19 @@ class FortranPrinter(Printer):
                     body.append(self.dummy(array, name))
                     work.append(f"allocate({name}({bounds(array.extents)}))")
                 elif array in self.forms or side == "want":
-                    body.append(f"{kind}, save :: {name}({bounds(array.extents)})")
+                    body.append(
+                        f"{kind}, save{self.target} :: {name}({bounds(array.extents)})"
+                    )
                 filled = name if array in self.forms else self.array_name(array)
                 work.append(
-                    f"call fill_{array.type}({filled}, {math.prod(array.extents)}, "
-                    f"{seed}, {array.limit}, .{array.cumulative}.)"
+                    f"call fill({TYPE_NUMBERS[array.type]}, {filled}, {math.prod(array.extents)}, "
+                    f"{seed}, {array.limit}, {array.cumulative:d})"
                 )
             arguments = [
-                *map(str, program.parameters.values()),
+                *(
+                    constant(Constant(program.parameters[each.name], each.type))
+                    for each in self.scalar_parameters()
+                ),
                 *(f"{side}_{array.name}" for array in self.passed),
             ]
             work.append(f"call {program.name}_{twin}({', '.join([*arguments, side])})")
@@ -257,43 +410,49 @@ class FortranPrinter(Printer):
         for array in program.arrays:
             got = f"got_{array.name}" if array in self.forms else self.array_name(array)
             work.append(
-                f"call compare_{array.type}('{program.name}: {array.name}', {got}, "
-                f"want_{array.name}, {math.prod(array.extents)})"
+                f"call same('{array.name}' // char(0), {TYPE_NUMBERS[array.type]}, "
+                f"{got}, want_{array.name}, {math.prod(array.extents)})"
             )
-        work.append(
-            f"call compare_double('{program.name}: results', got, want, {count})"
-        )
+        double = TYPE_NUMBERS["double"]
+        work.append(f"call same('results' // char(0), {double}, got, want, {count})")
         return [
             f"subroutine {program.name}()",
             *indented(body + work),
             "end subroutine",
         ]
 
+    def static_data(self) -> list[str]:
+        statics = [each for each in self.program.arrays if each.layout == "static"]
+        lines = self.declarations([*statics])
+        if self.program.common:
+            names = ", ".join(map(self.array_name, statics))
+            lines.append(f"common /{self.program.common}/ {names}")
+        return lines
+
     @classmethod
-    def print_file(cls, seed: int, programs: list[Program]) -> str:
-        data = ["integer :: failures = 0"]
-        code = [SUPPORT.format(name=kind, type=type_name(kind)) for kind in TYPES]
+    def print_files(cls, seed: int, programs: list[Program]) -> dict[str, str]:
+        def module(
+            name: str, uses: list[str], data: list[str], code: list[str]
+        ) -> list[str]:
+            head = [f"module {name}", *uses, "implicit none"]
+            return [*head, *data, "contains", *code, "end module", ""]
+
+        data, code, others = [], [], []
         for program in programs:
             style = f"{seed}/{program.name}"
-            shared = cls(program, True, style)
-            data += shared.declarations(
-                [a for a in program.arrays if a.layout == "static"]
-            )
+            shared, accelerated = cls(program, True, style), cls(program, True, style)
+            data += shared.static_data()
+            code += ["", f"! {HEADING}{program.name}"]
             code += [line for each in program.routines for line in shared.routine(each)]
-            code += cls(program, True, style).twin() + cls(program, False, style).twin()
-            code += [*shared.comparison(), ""]
-        main = [f"call {program.name}()" for program in programs]
-        main += ["if (failures > 0) error stop", "print '(a)', 'ok'"]
-        return "\n".join(
-            [
-                *(f"! {line}" for line in heading(seed)),
-                *("module programs", "implicit none"),
-                *(*data, "contains", *code, "end module", ""),
-                *(
-                    "program property",
-                    *indented(["use programs", *main]),
-                    "end program",
-                ),
-                "",
-            ]
-        )
+            code += accelerated.twin() + cls(program, False, style).twin()
+            code += shared.comparison()
+            others += accelerated.other_routines
+        main = [
+            f"if (begin('{a.name}' // char(0)) /= 0) call {a.name}()" for a in programs
+        ]
+        main = ["use programs", *main, "call conclude()"]
+        lines = module("programs", USES + ["use routines"] * bool(others), data, code)
+        lines += ["program property", *indented(main), "end program", ""]
+        files = {"routines": module("routines", USES, [], others)} if others else {}
+        files["programs"] = lines
+        return {f"{name}.f90": "\n".join(text) for name, text in files.items()}

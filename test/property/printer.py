@@ -11,33 +11,33 @@ from model import (
     Atomic,
     Clauses,
     Construct,
+    DeviceWrite,
     Directive,
     Expression,
     Guard,
     Leave,
     Loop,
+    Outlined,
+    Point,
     Program,
     Reductions,
+    Return,
     Scalar,
     Section,
     Standalone,
     Statement,
     Swap,
     While,
+    arrays_in,
+    free_scalars,
+    parts_of,
 )
 
 SIZE_CLAUSES = {"gang": "num_gangs", "worker": "num_workers", "vector": "vector_length"}
 
 
-def heading(seed: int) -> list[str]:
-    """A file's first comments, which the runner reads."""
-    # A CPU writes past its caches only what does not fit them.
-    cache = "1KB" if seed % 2 else "32MB"
-    return [
-        f"Generated from seed {seed}.",
-        f"ENV: GANGWAY_EMULATED_SEED={seed}",
-        f"ENV: GANGWAY_CACHE_SIZE={cache}",
-    ]
+# A comment with these words and a program's name stands before its code.
+HEADING = "Program "
 
 
 def affine(value: Affine) -> str:
@@ -77,6 +77,15 @@ class Printer(ABC):
         # Picks among the ways to say the same thing, alike for both twins.
         self.style = Random(style)
         self.passed = [array for array in program.arrays if array.layout != "static"]
+        # The routine that is being printed, if any.
+        self.inside: Outlined | None = None
+        # Those that have been printed, for this file and for the other one.
+        self.routines: list[str] = []
+        self.other_routines: list[str] = []
+        pointers = [point.pointer for point in program.pointers]
+        self.rows = [pointer for pointer in pointers if pointer.route == "rows"]
+        self.fields = [each for each in pointers if each.route == "rec"]
+        self.fields += program.members
 
     @abstractmethod
     def expression(self, value: Expression) -> str: ...
@@ -93,6 +102,20 @@ class Printer(ABC):
     @abstractmethod
     def swap(self, statement: Swap) -> list[str]: ...
     @abstractmethod
+    def point(self, statement: Point) -> list[str]: ...
+    @abstractmethod
+    def device_write(self, statement: DeviceWrite) -> list[str]: ...
+    @abstractmethod
+    def jump(self, statement: Leave) -> str: ...
+    @abstractmethod
+    def labelled(self, label: int, loop: list[str]) -> list[str]: ...
+    @abstractmethod
+    def route(self, array: Array) -> str: ...
+    @abstractmethod
+    def define(self, routine: Outlined, name: str) -> list[str]: ...
+    @abstractmethod
+    def invoke(self, routine: Outlined, name: str) -> str: ...
+    @abstractmethod
     def bare_loop(self, loop: Loop) -> list[str]: ...
     @abstractmethod
     def enclose(self, kind: str, body: list[str]) -> list[str]: ...
@@ -104,8 +127,37 @@ class Printer(ABC):
         return variable.name
 
     def array_name(self, array: Array) -> str:
+        if self.inside:
+            return array.name
+        if array.route:
+            return self.route(array)
         static = array.layout == "static"
         return f"{self.program.name}_{array.name}" if static else array.name
+
+    def parameters_of(self, routine: Outlined) -> tuple[list[Scalar], list[Array]]:
+        arrays = [each for each in arrays_in(routine) if each != routine.result]
+        return free_scalars(routine), arrays
+
+    def is_apart(self, routine: Outlined) -> bool:
+        return routine.in_other_file and self.accelerated
+
+    def outlined(self, routine: Outlined) -> list[str]:
+        name, outer = f"{self.name}_{routine.name}", self.inside
+        self.inside = routine
+        lines = self.define(routine, name)
+        self.inside = outer
+        (self.other_routines if self.is_apart(routine) else self.routines).extend(lines)
+        return [self.invoke(routine, name) + self.line_end]
+
+    def scalar_parameters(self) -> list[Scalar]:
+        types = self.program.types
+        return [Scalar(a, types.get(a, "int")) for a in self.program.parameters]
+
+    def is_fixed(self, pointer: Array) -> bool:
+        """Whether it is a variable of its own that keeps its first target."""
+        body = self.program.body
+        moved = arrays_in([parts_of(Point, body), parts_of(Swap, body)])
+        return not pointer.route and pointer not in moved
 
     def directive(self, *words: str) -> list[str]:
         return [" ".join([self.sentinel, *words])] if self.accelerated else []
@@ -114,7 +166,9 @@ class Printer(ABC):
         return [f"reduction({self.operator(op)}:{each.name})" for op, each in pairs]
 
     def loop_clauses(self, directive: Directive) -> list[str]:
-        sizes = directive.sizes
+        sizes = {level: str(size) for level, size in directive.sizes.items()}
+        if directive.static:
+            sizes["gang"] = f"static:{directive.static}"
         return [
             *(f"{a}({sizes[a]})" if a in sizes else a for a in directive.levels),
             *filter(None, [directive.mode]),
@@ -156,11 +210,22 @@ class Printer(ABC):
             case Guard(left, right, then, otherwise):
                 branches = indented(self.block(then)), indented(self.block(otherwise))
                 return self.guard(self.less(left, right), *branches)
-            case While(conditions, body):
+            case While(conditions, body, label):
                 tests = [self.less(*pair) for pair in conditions]
-                return self.repeat(tests, indented(self.block(body)))
-            case Leave(only_iteration):
-                return [self.leave[only_iteration]]
+                lines = self.repeat(tests, indented(self.block(body)))
+                return self.labelled(label, lines)
+            case Leave(only_iteration, label):
+                return [self.jump(statement) if label else self.leave[only_iteration]]
+            case Return():
+                return ["return" + self.line_end]
+            case Point():
+                return self.point(statement)
+            case DeviceWrite(target, value):
+                if self.accelerated:
+                    return self.device_write(statement)
+                return self.statement(Assign(target, value))
+            case Outlined():
+                return self.outlined(statement)
             case Swap():
                 return self.swap(statement)
             case Construct():

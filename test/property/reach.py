@@ -7,12 +7,12 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from random import Random
 
+from building import HERE
+from kinds import draw
 from print_c import CPrinter
-from run import DRAWERS, RUNNER
 
-ROOT = RUNNER.parents[2]
+ROOT = HERE.parents[1]
 TRIES = 60
 # The kind that is meant for each. `tuning` needs a file, which the fuzzer writes.
 KINDS = {
@@ -36,15 +36,14 @@ KINDS = {
 
 
 def compile_to_ir(source: str, compiler: Path, *flags: str) -> str:
-    command = [str(compiler), "-acc", "-gpu=cc90", "-O1", f"-I{RUNNER.parent}", *flags]
+    command = [str(compiler), "-acc", "-gpu=cc90", "-O1", f"-I{HERE}", *flags]
     command += ["-S", "-emit-llvm", "-x", "c", "-", "-o", "-"]
     return subprocess.check_output(command, input=source, text=True)
 
 
 def is_reached(name: str, kind: str, compiler: Path) -> bool:
     for seed in range(TRIES):
-        drawer = DRAWERS[kind](Random(f"{seed}/1"), kind, 1)
-        source = CPrinter.print_file(seed, [getattr(drawer, kind)()])
+        source = CPrinter.print_files(seed, [draw(kind, seed, 1, "c")])["programs.c"]
         usual = compile_to_ir(source, compiler)
         if usual != compile_to_ir(source, compiler, f"-fno-acc-{name}"):
             print(f"{name}: reached by {kind} from seed {seed}", flush=True)

@@ -1,50 +1,32 @@
 #!/usr/bin/env python3
-"""Generates files of random programs, and checks each program against its serial
-twin. Other arguments go to ../programs/run.py; without a step they are for `test`.
+"""Generates random programs, and checks each against its serial twin.
 
   run.py --seeds 1-50 --devices emulated
-  run.py --kinds stencil,product --language cpp "--flags=-acc -fno-acc-NAME"
-  run.py --seeds 7 --programs 12 --keep /tmp/sources
+  run.py --kinds stencil,exits --language cpp "--flags=-acc -fno-acc-NAME"
+  run.py --seeds 7 --programs 12 --kinds aliases --keep /tmp/sources
   run.py --seeds 1-20 build FOLDER
+  run.py run FOLDER
 
-A failure in `seed7.c` that names `stencil12` comes back alone with
-`--seeds 7 --programs 12 --kinds stencil`.
+`build` and `run` are separate steps, so that a folder built on one machine can be
+run on another that has a GPU and no compiler. With no step it does both. Each
+failure comes with the options that draw its program alone.
 """
 
 import argparse
-import subprocess
+import json
+import os
+import shlex
 import sys
 import tempfile
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 from pathlib import Path
-from random import Random
-from typing import Any
 
-from model import Program
-from nests import NestDrawer
-from patterns import PatternDrawer
-from print_c import CPrinter
-from print_cxx import CxxPrinter
-from print_fortran import FortranPrinter
-from sequences import CycleDrawer, SequenceDrawer
+from building import HERE, PRINTERS, Batch, Builder, write_sources
+from kinds import GROUPS, MIXED, TIDY, draw
+from verdicts import EVENTS, Verdict, print_summary, run_batch, summarise
 
-RUNNER = Path(__file__).resolve().parents[1] / "programs" / "run.py"
-PRINTERS = {
-    "c": CPrinter.print_file,
-    "cpp": CxxPrinter.print_file,
-    "f90": FortranPrinter.print_file,
-}
-# Each kind is drawn by the method of its name.
-DRAWERS: dict[str, Callable[[Random, str, float], Any]] = {
-    "nest": NestDrawer,
-    **dict.fromkeys(["sequence", "jacobi", "download"], SequenceDrawer),
-    "neighbouring": SequenceDrawer,
-    **dict.fromkeys(["stencil", "in_place", "product", "pairs", "rows"], PatternDrawer),
-    **dict.fromkeys(["histogram", "columns", "short", "divergent"], PatternDrawer),
-    **dict.fromkeys(["records", "transpose", "exchanges", "updates"], PatternDrawer),
-    "cycle": CycleDrawer,
-}
-USUAL_KINDS = [*DRAWERS, "nest", "stencil", "nest"]
+MANIFEST = "batches.json"
 
 
 def numbers(text: str) -> list[int]:
@@ -56,47 +38,142 @@ def numbers(text: str) -> list[int]:
     return result
 
 
-def kinds(text: str) -> list[str]:
-    if not set(text.split(",")) <= set(DRAWERS):
-        raise argparse.ArgumentTypeError(f"choose among {','.join(DRAWERS)}")
+def among(text: str, choices: list[str]) -> list[str]:
+    if not set(text.split(",")) <= set(choices):
+        raise argparse.ArgumentTypeError(f"choose among {','.join(choices)}")
     return text.split(",")
 
 
-def draw(seed: int, number: int, options: argparse.Namespace) -> Program:
-    """Each program has its own stream, so that it can be drawn again alone."""
-    kind = options.kinds[(number - 1) % len(options.kinds)]
-    drawer = DRAWERS[kind](Random(f"{seed}/{number}"), f"{kind}{number}", options.scale)
-    program: Program = getattr(drawer, kind)()
-    return program
+def kinds(text: str) -> list[str]:
+    names = among(text, [*GROUPS, *TIDY, *MIXED])
+    return [kind for name in names for kind in GROUPS.get(name, [name])]
+
+
+def build(folder: Path, options: argparse.Namespace) -> list[Batch]:
+    def build_seed(seed: int) -> list[Batch]:
+        programs = [
+            draw(
+                options.kinds[(k - 1) % len(options.kinds)],
+                seed,
+                k,
+                language,
+                options.scale,
+            )
+            for k in options.programs
+        ]
+        if options.keep:
+            write_sources(options.keep / f"seed{seed}", seed, language, programs)
+        return builder.build(seed, programs)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    language, flags = (
+        options.language,
+        [*shlex.split(options.flags), f"-O{options.level}"],
+    )
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        ThreadPoolExecutor(options.jobs) as pool,
+    ):
+        builder = Builder(
+            options.bin.resolve(),
+            flags,
+            language,
+            folder,
+            Path(scratch),
+            options.timeout,
+        )
+        builder.build_harness()
+        batches = [
+            each for some in pool.map(build_seed, options.seeds) for each in some
+        ]
+    (folder / MANIFEST).write_text(json.dumps(list(map(asdict, batches)), indent=1))
+    return batches
+
+
+def run(
+    folder: Path, batches: list[Batch], options: argparse.Namespace
+) -> list[Verdict]:
+    print("devices:", *options.devices, flush=True)
+    with ThreadPoolExecutor(options.jobs) as pool:
+        runs = [
+            pool.submit(run_batch, folder, batch, device, options.time_limit)
+            for batch in batches
+            for device in options.devices
+            if not batch.fault
+        ]
+    return [verdict for each in runs for verdict in each.result()]
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("step", choices=["build", "run", "test"], nargs="?", default="test")
+    add("folder", type=Path, nargs="?", help="where the built programs are kept")
+    add("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    add = parser.add_argument_group("drawing").add_argument
+    add("--seeds", type=numbers, default="1-2", help="a binary each (default: 1-2)")
+    add("--programs", type=numbers, default="1-49", help="of each (default: 1-49)")
+    add("--kinds", type=kinds, default="all", help=", ".join([*GROUPS, *TIDY, *MIXED]))
+    add("--scale", type=int, default=1, help="multiplies tidy grids' points, up to 200")
+    add("--language", choices=PRINTERS, default="c", help="(default: c)")
+    add("--keep", type=Path, metavar="FOLDER", help="also leave the sources here")
+    add = parser.add_argument_group("building").add_argument
+    add("--bin", type=Path, default=HERE.parents[1] / "build/bin", help="gwcc's folder")
+    add("-O", dest="level", default="2", help="optimisation level (default: 2)")
+    add("--flags", default="-acc", help="OpenACC flags (default: --flags=-acc)")
+    add("--timeout", type=float, default=600, help="seconds for each compile")
+    add = parser.add_argument_group("running").add_argument
+    devices = ["nvidia", "emulated", "multicore", "host"]
+    present = devices[0 if Path("/dev/nvidiactl").exists() else 1 :]
+    add(
+        "--devices",
+        type=lambda a: among(a, devices),
+        default=present,
+        help="with commas (default: all present)",
+    )
+    add("--time-limit", type=int, default=20, help="seconds for each program")
+    add(
+        "--require",
+        type=lambda a: among(a, EVENTS),
+        default=[],
+        metavar="COLUMNS",
+        help="fail if no program is counted in one of these columns",
+    )
+    options = parser.parse_intermixed_args()
+    if options.step != "test" and not options.folder:
+        parser.error(f"{options.step} needs a folder")
+    if options.step == "run" and not (options.folder / MANIFEST).is_file():
+        parser.error(f"{options.folder} holds no programs; make it with `run.py build`")
+    return options
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
-    add = parser.add_argument
-    add("--seeds", type=numbers, default="1-2", help="a file each (default: 1-2)")
-    add("--programs", type=numbers, default="1-32", help="of each (default: 1-32)")
-    add("--kinds", type=kinds, default=USUAL_KINDS, help=",".join(DRAWERS))
-    add("--scale", type=int, default=1, help="multiplies the grids' points, up to 200")
-    add("--language", choices=PRINTERS, default="c", help="(default: c)")
-    add("--keep", type=Path, metavar="FOLDER", help="also leave the sources here")
-    options, rest = parser.parse_known_args()
-    if not {"build", "test"} & set(rest):
-        rest.insert(0, "test")
-
+    options = parse_options()
     with tempfile.TemporaryDirectory() as scratch:
-        sources = Path(scratch) / "property"
-        for seed in options.seeds:
-            programs = [draw(seed, number, options) for number in options.programs]
-            text = PRINTERS[options.language](seed, programs)
-            for folder in filter(None, [sources, options.keep]):
-                folder.mkdir(parents=True, exist_ok=True)
-                (folder / f"seed{seed}.{options.language}").write_text(text)
-        status = subprocess.call([sys.executable, RUNNER, *rest, "--sources", sources])
-    return status
+        folder = (options.folder or Path(scratch)).resolve()
+        if options.step == "run":
+            batches = [Batch(**a) for a in json.loads((folder / MANIFEST).read_text())]
+        else:
+            batches = build(folder, options)
+        verdicts = [
+            Verdict(a, a.names[0], "build", a.fault) for a in batches if a.fault
+        ]
+        if options.step != "build":
+            verdicts += run(folder, batches, options)
+    failures = [each.describe() for each in verdicts if each.fault]
+    table = summarise(verdicts)
+    if options.step != "build":
+        print_summary(table)
+        failures += [
+            f"FAIL no program is counted as {a}"
+            for a in options.require
+            if not table["all"][a]
+        ]
+    count = sum(len(batch.names) for batch in batches)
+    print(*failures, f"{count} programs, {table['all']['failed']} failed", sep="\n")
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":

@@ -1,0 +1,37 @@
+// What generated programs call to run their two twins from the same inputs, and
+// to compare what they leave. harness.f90 has the same for Fortran.
+#include <math.h>
+#include <openacc.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Only the accelerated twins are worth the optimiser's time.
+#define UNOPTIMISED __attribute__((optnone, noinline))
+
+static inline long max(long a, long b) { return a > b ? a : b; }
+static inline long min(long a, long b) { return a < b ? a : b; }
+
+enum Type { INT, LONG, FLOAT, DOUBLE, COMPLEX };
+
+struct Array {
+  const char *name;
+  enum Type type;
+  int count, limit, cumulative;
+  // Where a static array is.
+  void *global;
+};
+
+typedef void Twins(int accelerated, void **arrays, double *results);
+
+// Runs and checks one program. `arrays` ends with one that has no name.
+void compare(const char *program, Twins *run, const struct Array *arrays);
+
+// Ends the process, with the verdict on all the programs.
+void conclude(void);
+
+#ifdef __cplusplus
+}
+#endif
