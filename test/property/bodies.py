@@ -54,8 +54,9 @@ class BodyDrawer(ValueDrawer):
         return scalar
 
     def store(self, scope: Scope, *required: Expression) -> Block:
-        others = 0.03 if self.has("swaps") else 0.2
-        array = self.any_of(self.arrays) if self.chance(others) else scope.target
+        array = (
+            self.any_of(self.arrays) if self.chance(0.2 * self.noise) else scope.target
+        )
         return [Assign(self.element(scope, array), self.value(scope, *required))]
 
     def set_temporary(self, scope: Scope) -> Block:
@@ -79,7 +80,9 @@ class BodyDrawer(ValueDrawer):
             if loop is not scope.loops[-1] or self.chance(0.2):
                 self.names += 1
                 way.label = loop.label = loop.label or self.names
-        before = self.store(scope) if self.chance(0.4) else []
+        before = (
+            self.store(scope) if self.chance(0.15 if self.has("swaps") else 0.5) else []
+        )
         return [self.guard(scope, [*before, way], rarely=self.chance(0.7))]
 
     def open_loop(self, scope: Scope | Array, trips: int) -> tuple[Loop, Scope]:
@@ -88,7 +91,11 @@ class BodyDrawer(ValueDrawer):
         if self.has("indices") and self.chance(0.4 if depth else 0.8):
             loop, position = self.odd_header(trips)
         else:
-            margin = self.margin if self.chance(0.85) else self.random.randint(0, 2)
+            margin = (
+                self.random.randint(0, 2)
+                if self.chance(0.2 * self.noise)
+                else self.margin
+            )
             loop, position = self.plain_header("ijklq"[depth], trips, margin)
         outer = scope.nested() if isinstance(scope, Scope) else Scope(scope, loop)
         positions, loops = (*outer.positions, position), (*outer.loops, loop)
@@ -104,7 +111,7 @@ class BodyDrawer(ValueDrawer):
         body = [
             each for _ in range(self.random.randint(1, 2)) for each in self.jump(scope)
         ]
-        if self.chance(0.4):
+        if self.chance(0.15 + 0.3 * self.noise):
             place = self.random.randint(0, len(body))
             body[place:place] = self.block(scope.nested())
         return body
@@ -242,29 +249,36 @@ class BodyDrawer(ValueDrawer):
         return [Accumulate(result, op, value, self.any_of(["skips", "takes"]))]
 
     def statement_weights(self, scope: Scope) -> dict[Callable[[Scope], Block], float]:
-        has, outside = self.has, not scope.in_routine
+        has, outside, noise = self.has, not scope.in_routine, self.noise
         weights: dict[Callable[[Scope], Block], float] = {
-            self.store: 1,
+            self.store: noise,
             self.set_temporary: 0.7,
-            self.jump: 0.2 + 3 * has("exits"),
-            self.reduce: 1 + 2 * has("atomics"),
-            self.remember: 0.2,
-            self.atomic: 0.1 + 4 * has("atomics"),
-            self.never: 0.2 + 2 * has("structs"),
+            self.jump: 0.2 * noise + 2 * has("exits"),
+            self.reduce: noise + 2 * has("atomics"),
+            self.remember: 0.2 * noise,
+            self.atomic: 0.1 * noise + 4 * has("atomics"),
+            self.never: 0.2 * noise + 2 * has("structs"),
             self.reduce_nans: 12 * has("nans"),
         }
         if self.depth < DEEPEST:
-            weights[self.branch] = 1.5 + 5 * has("indices")
-            weights[self.search] = 0.1 + 4 * has("exits")
-            weights[self.call] = outside * (0.2 + 8 * has("routines") + has("exits"))
+            weights[self.branch] = 1.5 * noise + 5 * has("indices")
+            weights[self.search] = 0.1 * noise + 4 * has("exits")
+            weights[self.call] = outside * (
+                0.2 * noise + 8 * has("routines") + has("exits")
+            )
         if self.depth < DEEPEST and len(scope.positions) < 3:
-            wide = len(scope.target.extents) > len(scope.positions)
-            weights[self.inner_loop] = 0.7 + 5 * has("exits") + 4 * wide
-            weights[self.inner_total] = 0.5 + 2 * (has("privates") + has("routines"))
-            weights[self.table] = 0.1 + 2 * has("privates") + 2 * (not outside)
-            weights[self.carry] = 2 * has("privates")
+            wide, privates = (
+                len(scope.target.extents) > len(scope.positions),
+                has("privates"),
+            )
+            weights[self.inner_loop] = 0.7 * noise + 5 * has("exits") + 4 * wide
+            weights[self.inner_total] = 0.5 * noise + 2 * (privates + has("routines"))
+            weights[self.table] = (
+                0.1 * noise + 2 * privates + 2 * (not outside and has("routines"))
+            )
+            weights[self.carry] = 2 * privates
             weights[self.use_object] = 2 * (
-                has("privates") and outside and self.language != "c"
+                privates and outside and self.language != "c"
             )
         return weights
 
@@ -281,7 +295,11 @@ class BodyDrawer(ValueDrawer):
             and each.target.array.name == scope.target.name
             for each in parts_of(Assign, body)
         )
-        return body if stores and self.chance(0.7) else body + self.store(scope)
+        return (
+            body
+            if stores and not self.chance(0.3 * self.noise)
+            else body + self.store(scope)
+        )
 
     def outer_loop(self, target: Array, values: list[Expression]) -> Loop:
         """A kernel's loop. `values` are set before it starts."""
@@ -290,8 +308,16 @@ class BodyDrawer(ValueDrawer):
             target, self.few if wide and self.chance(0.3) else self.trips
         )
         scope = replace(scope, values=[*values])
-        simple = self.has("fusion") or self.has("sections") or self.has("aliases")
-        self.allowance = self.pick({0: 1 + 4 * simple, 1: 4, 2: 3, 3: 1})
+        simple = bool(self.features & {"fusion", "sections", "aliases", "swaps"})
+        simple &= not self.has("indices")
+        self.allowance = self.pick(
+            {
+                0: self.noise + 4 * simple,
+                1: 4 + 12 * self.has("exits"),
+                2: 3 * self.noise,
+                3: self.noise,
+            }
+        )
         if wide and self.chance(0.6 if self.has("sections") else 0.3):
             inner, scope = self.open_loop(scope, self.inner_trips(scope))
             loop.body, inner.body = [inner], self.block(scope)

@@ -34,10 +34,9 @@ class Position:
 
 class CounterDrawer(NameDrawer):
     def integer_type(self) -> Type:
+        wide: list[Type] = ["uint64_t"] * 3
         signed: list[Type] = ["int8_t", "int16_t", "int", "long"]
-        return self.any_of(
-            signed if self.is_fortran else [*RANGES, "uint32_t", "uint64_t"]
-        )
+        return self.any_of(signed if self.is_fortran else [*RANGES, "uint32_t", *wide])
 
     def typed(self, value: int, kind: Type) -> Expression:
         """The value as a constant, or hidden in a parameter."""
@@ -45,13 +44,12 @@ class CounterDrawer(NameDrawer):
             Constant(value, kind) if self.chance(0.25) else self.parameter(value, kind)
         )
 
-    def limit(self, near: int) -> Expression:
+    def limit(self, near: int, kind: Type) -> Expression:
         """Something to compare an index with: one of its values, or an extreme."""
-        kind = self.integer_type()
+        kind = kind if self.chance(0.6) else self.integer_type()
         low, high = RANGES[kind]
         choices = [
-            high,
-            high,
+            *[high] * 4,
             high - 1,
             high // 2 + 1,
             max(low + 1, -1),
@@ -60,10 +58,11 @@ class CounterDrawer(NameDrawer):
         return self.typed(self.any_of(choices), kind)
 
     def trip_bound(self, trips: int) -> Expression:
-        if self.bounds and trips == self.trips and self.chance(0.5):
+        if self.bounds and trips == self.trips and self.chance(0.75):
             cell = self.any_of(self.bounds)
             return cast("int", replace(cell, array=self.reached(cell.array)))
-        return Affine(trips) if self.chance(0.35) else index(self.extent_name(trips))
+        is_constant = self.has_constant_bounds != self.chance(0.15 * self.noise)
+        return Affine(trips) if is_constant else index(self.extent_name(trips))
 
     def plain_header(self, name: str, trips: int, margin: int) -> tuple[Loop, Position]:
         margin = min(margin, (trips - 1) // 2)
@@ -73,7 +72,9 @@ class CounterDrawer(NameDrawer):
             if isinstance(end, Affine)
             else Binary("-", end, Affine(1 + margin))
         )
-        step = self.pick({1: 20, -1: 1, 2: 1 + 3 * self.has("sections")})
+        step = self.pick(
+            {1: 20, -1: self.noise, 2: self.noise + 3 * self.has("sections")}
+        )
         ends: list[Expression] = [Affine(margin), last]
         first, last = ends if step > 0 else ends[::-1]
         position = Position(index(name), margin, trips - 1 - margin, index(name))

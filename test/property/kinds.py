@@ -26,6 +26,7 @@ TIDY: dict[str, Callable[[Random, str, float], Any]] = {
 MIXED: dict[str, set[Feature]] = {
     **{feature: {feature} for feature in FEATURES},
     "swaps": {"swaps", "exits"},
+    "bounds": {"bounds", "aliases"},
     "limits": {"indices", "aliases"},
     "mixed": set(),
 }
@@ -40,7 +41,8 @@ def draw(
     kind: str, seed: int, number: int, language: Language, scale: int = 1
 ) -> Program:
     """Each program has its own stream, so that it can be drawn again alone."""
-    random, name = Random(f"{seed}/{number}"), f"{kind}{number}"
+    name = f"{kind}{number}"
+    random = Random(f"{seed}/{name}")
     if kind in MIXED:
         return draw_mixed(random, name, language, MIXED[kind])
     program: Program = getattr(TIDY[kind](random, name, scale), kind)()

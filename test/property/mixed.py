@@ -50,14 +50,19 @@ def update(direction: str, section: Section) -> Standalone:
 
 class MixedDrawer(BodyDrawer):
     def __init__(
-        self, random: Random, name: str, language: Language, features: set[Feature]
+        self,
+        random: Random,
+        name: str,
+        language: Language,
+        features: set[Feature],
+        noise: float,
     ) -> None:
-        super().__init__(random, name, language, features)
-        self.margin = self.pick({0: 4, 1: 1 + 5 * self.has("sections")})
-        repeats = self.has("steps") or self.has("swaps") or self.chance(0.25)
+        super().__init__(random, name, language, features, noise)
+        self.margin = self.pick({0: 4, 1: noise + 5 * self.has("sections")})
+        repeats = self.has("steps") or self.has("swaps") or self.chance(0.25 * noise)
         self.steps = random.randint(5, 8) if self.has("swaps") else random.randint(2, 5)
         self.steps = self.steps if repeats else 0
-        stays = 0.8 if self.steps else 0.3
+        stays = 0.8 if self.steps or self.has("fusion") else 0.25
         # Whether the arrays stay on the device, or each construct moves its own.
         self.is_resident = (
             self.holder_is_mapped or self.has("swaps") or self.chance(stays)
@@ -72,7 +77,7 @@ class MixedDrawer(BodyDrawer):
 
     def kernel(self) -> Block:
         loops = self.pick({1: 1, 2: 1, 3: 0.3}) if self.has("fusion") else 1
-        if loops == 1 and self.chance(0.08):
+        if loops == 1 and self.chance(0.08 * self.noise):
             loops = 2
         body: Block = [
             self.outer_loop(self.any_of(self.arrays), self.known_values())
@@ -169,7 +174,8 @@ class MixedDrawer(BodyDrawer):
         if len(ranges) > 1 and not self.is_fortran and array.layout != "static":
             ranges[1] = 0, array.extents[1]
         stride = self.any_of([1, 1, 2, 3]) if self.is_fortran else 1
-        return Section(array, ranges, stride)
+        is_one = all(first and count == 1 for first, count in ranges)
+        return Section(array, ranges, stride, bare=is_one and self.chance(0.5))
 
     def over(self, section: Section, statement: Assign) -> Block:
         """Host loops over the section. The statement's indices are `i` and `j`."""
@@ -261,16 +267,16 @@ class MixedDrawer(BodyDrawer):
         return self.pick(weights)()
 
     def draw_steps(self) -> Block:
-        count = self.pick({1: 6, 2: 1 + 6 * self.has("fusion")})
+        count = self.pick({1: 6, 2: self.noise + 3 * self.has("fusion")})
         if self.has("steps"):
             count = self.pick({1: 1, 2: 4, 3: 2, 5: 0.5})
         steps = [self.kernel() for _ in range(count)]
         if self.has("swaps"):
             steps[-1] += self.copy_back(steps[-1])
-        eventful = bool(
-            self.features & {"structs", "sections", "steps", "nans", "aliases"}
-        )
-        for _ in range(self.pick({0: 1.5 if eventful else 8, 1: 2, 2: eventful})):
+        eventful = bool(self.features & {"structs", "sections", "steps", "nans"})
+        for _ in range(
+            self.pick({0: 1.5 if eventful else 8 / self.noise, 1: 2, 2: eventful})
+        ):
             steps.insert(self.random.randint(0, len(steps)), self.other_step())
         body = [statement for step in steps for statement in step]
         if not self.steps:
@@ -344,11 +350,11 @@ def draw_mixed(
     random: Random, name: str, language: Language, wanted: set[Feature]
 ) -> Program:
     """A valid program with the wanted features, and by chance with others."""
-    features = wanted | {
-        a for a in FEATURES if random.random() < (0.1 if wanted else 0.25)
-    }
+    noise = random.choice([0.1, 0.1, 1]) if wanted else 1
+    others = (0.15 if wanted else 0.25) * (noise == 1)
+    features = wanted | {each for each in FEATURES if random.random() < others}
     while True:
         try:
-            return MixedDrawer(random, name, language, features).mixed()
+            return MixedDrawer(random, name, language, features, noise).mixed()
         except Invalid:
             continue

@@ -25,6 +25,7 @@ Feature = Literal[
     "exits",
     "indices",
     "aliases",
+    "bounds",
     "planes",
     "structs",
     "privates",
@@ -42,20 +43,31 @@ Choice = TypeVar("Choice")
 
 class NameDrawer(Drawer):
     def __init__(
-        self, random: Random, name: str, language: Language, features: set[Feature]
+        self,
+        random: Random,
+        name: str,
+        language: Language,
+        features: set[Feature],
+        noise: float,
     ) -> None:
         super().__init__(random, name, 1)
         self.language, self.features = language, features
+        # Scales the chances of what no feature asks for. A program that is tidy but
+        # for one thing gets the optimisations whose proofs that thing may break.
+        self.noise = noise
         self.is_fortran = language == "f90"
         self.type: Type = self.pick({"int": 4, "double": 4, "long": 1, "float": 1})
         # Most outer loops have this many trips, and most inner ones `few`.
         self.trips = self.pick({random.randint(6, 70): 9, random.randint(130, 280): 1})
         self.few = random.randint(2, 7)
+        self.has_constant_bounds = self.chance(0.4)
         # The names that kernels use: arrays, and single numbers in memory.
         self.arrays: list[Array] = []
         self.cells: list[Element] = []
         # Those of the cells that hold a number of trips.
         self.bounds: list[Element] = []
+        # An array that holds a number of trips, and then a value for each.
+        self.list: Array | None = None
         # What the host does before the data goes to the device, and after.
         self.prologue: list[Statement] = []
         self.epilogue: list[Statement] = []
@@ -113,6 +125,12 @@ class NameDrawer(Drawer):
         self.program.pointers.append(self.aim(pointer, target))
         return pointer
 
+    def sharers(self, array: Array) -> list[Array]:
+        """The other names that at first lead into the same array."""
+        targets = {point.pointer: point.target for point in self.program.pointers}
+        home = targets.get(array, array)
+        return [a for a in self.arrays if a != array and targets.get(a, a) == home]
+
     def new_member(self, *extents: int) -> Array:
         kind: Type = self.type if extents else "int"
         member = Array(self.new_name("f"), "member", extents, (), kind, route="rec")
@@ -145,7 +163,11 @@ class NameDrawer(Drawer):
 
     def draw_memory(self) -> None:
         trips, aliases = self.trips, self.has("aliases")
-        lengths = {trips: 3 + 9 * self.has("swaps"), trips + 3: 2, 2 * trips + 1: 1.0}
+        lengths = {
+            trips: 3,
+            trips + 3: 2 * self.noise,
+            2 * trips + 1: self.noise + aliases,
+        }
         if self.has("indices"):
             # Any 8-bit subscript fits.
             lengths[max(trips, 256) + 1] = 3
@@ -157,17 +179,18 @@ class NameDrawer(Drawer):
             self.draw_record(length, plain)
         if aliases:
             for _ in range(self.random.randint(1, 3)):
-                target = self.any_of([plain[0], *plain])
+                target = self.any_of([plain[0], plain[0], *plain])
                 self.arrays.append(self.new_pointer(target, length))
             if self.chance(0.4):
-                self.cells.append(Element(self.new_pointer(self.any_of(plain)), ()))
-            if self.chance(0.35):
-                holder = self.new_array(length + 1, kind="int")
-                self.arrays.append(holder)
-                holder = self.any_of([holder, holder, holder, *plain])
-                self.hold_trips(Element(holder, (Affine(0),)))
+                self.cells.append(Element(self.new_pointer(plain[0]), ()))
+        if self.has("bounds"):
+            self.list = self.new_array(length + 1, kind="int")
+            holder = self.any_of(plain) if self.chance(0.3) else self.list
+            self.hold_trips(Element(holder, (Affine(0),)))
         wide = self.has("planes") or (self.has("sections") and self.chance(0.5))
-        for _ in range(self.random.randint(1, 2) if wide else self.chance(0.15)):
+        for _ in range(
+            self.random.randint(1, 2) if wide else self.chance(0.15 * self.noise)
+        ):
             shape = self.any_of(
                 [(self.few, trips), (self.few, trips), (trips, self.few)]
             )

@@ -22,6 +22,7 @@ from model import (
     cast,
     modulo,
     plus,
+    type_of,
 )
 
 
@@ -53,12 +54,11 @@ class ValueDrawer(CounterDrawer):
         value, low, high = position.value, position.low, position.high
         if high >= extent:
             return modulo(value, extent)
-        strided = self.has("aliases") + self.has("fusion")
-        forms = {"own": 14, "shifted": 2, "mirrored": 0.5, "indirect": 0.3}
-        forms |= {
-            "strided": 0.2 + 2 * strided,
-            "interleaved": 3 * (2 * high + 1 < extent),
-        }
+        noise, aliases = self.noise, self.has("aliases")
+        forms = {"own": 14, "shifted": 2 * noise + aliases, "mirrored": 0.5 * noise}
+        forms["indirect"] = 0.3 * noise
+        forms["strided"] = noise * (0.2 + 2 * aliases) + 3 * self.has("fusion")
+        forms["interleaved"] = 3 * (2 * high + 1 < extent) * max(noise, aliases / 2)
         forms["wrapped"] = 6 * (
             self.has("indices") and extent > 256 and not self.is_fortran
         )
@@ -71,7 +71,7 @@ class ValueDrawer(CounterDrawer):
             case "indirect":
                 return modulo(self.leaf(scope), extent)
             case "strided":
-                stride = self.any_of([0, 0, 1, 1, 2 if 2 * high < extent else 1])
+                stride = self.any_of([0, 0, 0, 1, 2 if 2 * high < extent else 1])
                 return Binary("*", value, self.hidden(stride))
             case "interleaved":
                 return plus(Binary("*", Affine(2), value), self.random.randint(0, 1))
@@ -101,8 +101,12 @@ class ValueDrawer(CounterDrawer):
             fitting.sort(key=lambda each: -each.high)
             if not fitting and extent > self.few:
                 fitting = unused
-            if fitting and self.chance(0.95):
-                position = fitting[0] if self.chance(0.85) else self.any_of(fitting)
+            if fitting and not self.chance(0.05 * self.noise):
+                position = (
+                    self.any_of(fitting)
+                    if self.chance(0.2 * self.noise)
+                    else fitting[0]
+                )
                 unused.remove(position)
                 subscripts[axis] = self.subscript(scope, position, extent)
             else:
@@ -114,13 +118,20 @@ class ValueDrawer(CounterDrawer):
 
     def leaf(self, scope: Scope) -> Expression:
         others = [each for each in self.arrays if each != scope.target] or self.arrays
-        forms = {"other": 8, "own": 0.3 if self.has("swaps") else 2.5}
+        forms = {"other": 8, "own": 2.5 * self.noise}
+        sharers = self.sharers(scope.target)
+        forms["alias"] = 10 * bool(sharers)
+        forms["list"] = 6 * bool(self.list and scope.positions)
         forms["position"] = bool(scope.positions)
         forms |= {"value": 4 * bool(scope.values), "table": 6 * bool(scope.tables)}
         forms["cell"] = 3 * (bool(self.cells) and not scope.in_routine)
         match self.pick(forms):
             case "own":
                 return self.element(scope, scope.target)
+            case "alias":
+                return self.element(scope, self.any_of(sharers))
+            case "list" if self.list:
+                return Element(self.list, (plus(scope.positions[0].value, 1),))
             case "position":
                 return cast("int", self.any_of(scope.positions).value)
             case "value":
@@ -147,7 +158,7 @@ class ValueDrawer(CounterDrawer):
 
     def guard(self, scope: Scope, body: list[Statement], rarely: bool = False) -> Guard:
         """Runs the body in some iterations, or in a few."""
-        form = self.pick({"data": 3, "turn": 2, "index": 1 + 6 * self.has("indices")})
+        form = self.pick({"data": 3, "turn": 2, "index": 1 + 15 * self.has("indices")})
         if form == "data" or not scope.positions:
             share = self.random.uniform(0.05, 0.3) if rarely else self.random.random()
             return Guard(self.leaf(scope), Affine(round(share * MODULUS)), body)
@@ -160,7 +171,10 @@ class ValueDrawer(CounterDrawer):
         near = self.random.randint(position.low, position.high + 1)
         sides = [position.value, self.number(near)]
         if self.has("indices"):
-            sides = [self.any_of([position.counter, position.value]), self.limit(near)]
+            sides = [
+                self.any_of([position.counter, position.value]),
+                self.limit(near, type_of(position.counter)),
+            ]
         if self.chance(0.25):
             return Guard(sides[1], sides[0], body)
         return Guard(sides[0], sides[1], body)

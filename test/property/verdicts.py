@@ -12,8 +12,8 @@ from building import Batch
 
 # What a program may be seen to do, in the order of the summary's columns.
 EVENTS = ["optimistic", "fallback", "fused", "apart", "swapped", "asked"]
-# A program with no clause for a pointer may rightly stop with this.
-ASKS_FOR_CLAUSE = "its size is not known"
+# A program may rightly stop and ask for a clause on a pointer, or for a colon.
+QUESTION = re.compile("its size is not known|may be a length or one element")
 SHOWN_LINES = 6
 
 
@@ -51,7 +51,7 @@ def judge(verdict: Verdict, lines: list[str], ending: str) -> None:
         events.add("apart")
     if verdict.name in batch.fused and "optimistic" in events:
         events.add("fused")
-    if ending and any(ASKS_FOR_CLAUSE in line for line in said):
+    if ending and any(QUESTION.search(line) for line in said):
         events.add("asked")
     elif ending:
         verdict.fault = "\n".join([ending, *said])

@@ -119,6 +119,8 @@ public:
     Flags |= Request.WritesUnknown ? abi::WritesUnknown : 0;
     Flags |= S.Irregular ? abi::Irregular : 0;
     Flags |= onlyGivesOutputs() ? abi::OnlyGivesOutputs : 0;
+    Flags |= Request.Optimistic ? 0 : abi::Fallback;
+    Flags |= Request.R.IsJoint ? abi::Fused : 0;
 
     const DataLayout &Layout = Gpu.getDataLayout();
     const StructLayout &Places = *Layout.getStructLayout(argumentsOf(Gpu));

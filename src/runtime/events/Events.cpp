@@ -121,7 +121,7 @@ WorkSpan::WorkSpan(Device &Dev, const LaunchRequest &Request,
                    const Extent &Grid, const Extent &Block, uint32_t Registers)
     : Dev(Dev) {
   const abi::Kernel &K = Request.Kernel;
-  notifyLaunch(Dev, K.Where, Grid, Block);
+  notifyLaunch(Dev, K, Grid, Block);
   if (!hasTools())
     return;
   std::ranges::copy(Grid, Gangs.begin());

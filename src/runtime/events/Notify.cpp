@@ -21,6 +21,13 @@ std::string place(const Device &D, const abi::Site &Where) {
                 threadNumber());
 }
 
+/// The usual version adds nothing, so that its line is the same as nvc's.
+const char *versionOf(const abi::Kernel &K) {
+  if (K.Flags & abi::Fallback)
+    return " version=fallback";
+  return K.Flags & abi::Fused ? " version=fused" : "";
+}
+
 } // namespace
 
 std::string printShape(const Extent &E) {
@@ -29,16 +36,16 @@ std::string printShape(const Extent &E) {
   return E[1] != 1 ? format("%ux%u", E[0], E[1]) : format("%u", E[0]);
 }
 
-void notifyLaunch(const Device &D, const abi::Site &Where, const Extent &Grid,
+void notifyLaunch(const Device &D, const abi::Kernel &K, const Extent &Grid,
                   const Extent &Block) {
   if (!settings().NotifyLaunches)
     return;
   std::fprintf(stderr,
                "launch %s kernel  %s num_gangs=%" PRIu64
-               " num_workers=%u vector_length=%u grid=%s block=%s\n",
-               label(D), place(D, Where).c_str(), volume(Grid),
+               " num_workers=%u vector_length=%u grid=%s block=%s%s\n",
+               label(D), place(D, K.Where).c_str(), volume(Grid),
                Block[1] * Block[2], Block[0], printShape(Grid).c_str(),
-               printShape(Block).c_str());
+               printShape(Block).c_str(), versionOf(K));
 }
 
 void notifyTransfer(const Device &D, const abi::Site &Where, Direction Way,

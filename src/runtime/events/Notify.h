@@ -10,7 +10,7 @@ namespace gangway::runtime {
 /// Such as `128x4`.
 std::string printShape(const Extent &E);
 
-void notifyLaunch(const Device &D, const abi::Site &Where, const Extent &Grid,
+void notifyLaunch(const Device &D, const abi::Kernel &K, const Extent &Grid,
                   const Extent &Block);
 void notifyTransfer(const Device &D, const abi::Site &Where, Direction Way,
                     const char *Name, uint64_t Bytes);
