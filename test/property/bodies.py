@@ -57,7 +57,13 @@ class BodyDrawer(ValueDrawer):
         array = (
             self.any_of(self.arrays) if self.chance(0.2 * self.noise) else scope.target
         )
-        return [Assign(self.element(scope, array), self.value(scope, *required))]
+        element = self.element(scope, array)
+        if self.has("fusion") and len(array.extents) == 1 and self.chance(0.3):
+            element = replace(
+                element,
+                subscripts=(self.strided(scope.positions[0], array.extents[0]),),
+            )
+        return [Assign(element, self.value(scope, *required))]
 
     def set_temporary(self, scope: Scope) -> Block:
         statement = Assign(scalar := self.temporary(scope), self.value(scope))

@@ -58,7 +58,7 @@ class CounterDrawer(NameDrawer):
         return self.typed(self.any_of(choices), kind)
 
     def trip_bound(self, trips: int) -> Expression:
-        if self.bounds and trips == self.trips and self.chance(0.75):
+        if self.bounds and trips == self.trips and self.chance(0.9):
             cell = self.any_of(self.bounds)
             return cast("int", replace(cell, array=self.reached(cell.array)))
         is_constant = self.has_constant_bounds != self.chance(0.15 * self.noise)
@@ -85,7 +85,7 @@ class CounterDrawer(NameDrawer):
         least, most = RANGES[kind]
         counter, trips = Scalar(self.new_name("c"), kind), min(trips, most - 3)
         wraps = not self.is_fortran and (least == 0 or most < 2**15)
-        form = self.pick({"low": 5, "high": 3, "leap": 2, "down": 2, "round": wraps})
+        form = self.pick({"low": 7, "high": 3, "leap": 2, "down": 2, "round": wraps})
         relation: Literal["<", "<=", ">", ">=", "!="] = self.any_of(["<", "<="])
         if self.is_fortran:
             relation = "<="

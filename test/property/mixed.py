@@ -75,13 +75,16 @@ class MixedDrawer(BodyDrawer):
         values: list[Expression] = [index("s")] * bool(self.steps)
         return values + [self.seen] * self.chance(0.15)
 
+    def target(self) -> Array:
+        shared = [each for each in self.arrays if self.sharers(each)]
+        return self.any_of(shared if shared and self.chance(0.8) else self.arrays)
+
     def kernel(self) -> Block:
-        loops = self.pick({1: 1, 2: 1, 3: 0.3}) if self.has("fusion") else 1
+        loops = self.pick({1: 1, 2: 1.5, 3: 0.3}) if self.has("fusion") else 1
         if loops == 1 and self.chance(0.08 * self.noise):
             loops = 2
         body: Block = [
-            self.outer_loop(self.any_of(self.arrays), self.known_values())
-            for _ in range(loops)
+            self.outer_loop(self.target(), self.known_values()) for _ in range(loops)
         ]
         if self.holder_is_mapped and self.chance(0.25):
             body[self.any_of([slice(0), slice(loops, None)])] = self.repoint(True)

@@ -115,7 +115,7 @@ class NameDrawer(Drawer):
         room = target.extents[0] - length
         if self.is_fortran and 1 < length <= room and self.chance(0.25):
             return Point(pointer, target, self.random.randint(0, 1), 2)
-        offsets = [0, 0, 0, 1, 1, 2, length] if length > 1 else range(self.trips)
+        offsets = [0, 0, 1, 1, 2, length] if length > 1 else range(self.trips)
         return Point(pointer, target, min(room, self.any_of(offsets)))
 
     def new_pointer(self, target: Array, *extents: int, route: Route = "") -> Array:
@@ -172,7 +172,7 @@ class NameDrawer(Drawer):
             # Any 8-bit subscript fits.
             lengths[max(trips, 256) + 1] = 3
         length = self.pick(lengths)
-        size = 2 * length + 2 if aliases and self.chance(0.7) else length
+        size = 2 * length + 2 if aliases and self.chance(0.85) else length
         plain = [self.new_array(size) for _ in range(self.random.randint(2, 3))]
         self.arrays += plain
         if self.has("structs"):

@@ -238,7 +238,9 @@ class Promiser:
             0.55 / len(construct.body) ** 2
         ):
             self.parallel(construct)
-        elif not has_reference(construct) and drawer.chance(0.1 if has_loop else 0.7):
+        elif not has_reference(construct) and drawer.chance(
+            0.15 * drawer.noise if has_loop else 0.7
+        ):
             construct.kind = "serial"
             self.block(construct.body, Place("serial", ()))
         else:

@@ -57,7 +57,7 @@ class ValueDrawer(CounterDrawer):
         noise, aliases = self.noise, self.has("aliases")
         forms = {"own": 14, "shifted": 2 * noise + aliases, "mirrored": 0.5 * noise}
         forms["indirect"] = 0.3 * noise
-        forms["strided"] = noise * (0.2 + 2 * aliases) + 3 * self.has("fusion")
+        forms["strided"] = noise * (0.2 + 2 * aliases)
         forms["interleaved"] = 3 * (2 * high + 1 < extent) * max(noise, aliases / 2)
         forms["wrapped"] = 6 * (
             self.has("indices") and extent > 256 and not self.is_fortran
@@ -71,13 +71,16 @@ class ValueDrawer(CounterDrawer):
             case "indirect":
                 return modulo(self.leaf(scope), extent)
             case "strided":
-                stride = self.any_of([0, 0, 0, 1, 2 if 2 * high < extent else 1])
-                return Binary("*", value, self.hidden(stride))
+                return self.strided(position, extent)
             case "interleaved":
                 return plus(Binary("*", Affine(2), value), self.random.randint(0, 1))
             case "wrapped":
                 return self.wrapped(value, high)
         return value
+
+    def strided(self, position: Position, extent: int) -> Expression:
+        stride = self.any_of([0, 0, 0, 1, 2 if 2 * position.high < extent else 1])
+        return Binary("*", position.value, self.hidden(stride))
 
     def wrapped(self, value: Expression, high: int) -> Expression:
         """A subscript below 257 whose sum may wrap round."""
