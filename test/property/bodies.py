@@ -39,6 +39,8 @@ from values import Scope, ValueDrawer
 Block = list[Statement]
 # Statements nest no deeper than this.
 DEEPEST = 4
+# The features that are statements in a loop.
+IN_BODIES = {"exits", "indices", "privates", "atomics", "routines", "nans", "structs"}
 
 
 class BodyDrawer(ValueDrawer):
@@ -47,6 +49,7 @@ class BodyDrawer(ValueDrawer):
     # Statements that the kernel may still have, beyond the stores that end blocks.
     allowance = 0
     depth = 0
+    has_stored = False
 
     def temporary(self, scope: Scope) -> Scalar:
         scalar = Scalar(self.new_name("t"))
@@ -58,12 +61,21 @@ class BodyDrawer(ValueDrawer):
             self.any_of(self.arrays) if self.chance(0.2 * self.noise) else scope.target
         )
         element = self.element(scope, array)
-        if self.has("fusion") and len(array.extents) == 1 and self.chance(0.3):
+        self.has_stored = True
+        strides = self.has("fusion") and len(array.extents) == 1
+        if strides and self.chance(0.5 if self.previous else 0.05):
             element = replace(
                 element,
                 subscripts=(self.strided(scope.positions[0], array.extents[0]),),
             )
+            required += (element,) * self.chance(0.6)
+        if self.list and self.chance(0.7):
+            required += (Element(self.list, (plus(scope.positions[0].value, 1),)),)
         return [Assign(element, self.value(scope, *required))]
+
+    def may_store(self, probability: float) -> bool:
+        """A lone store is the most likely to be thought to fill its array."""
+        return self.chance(probability * (self.noise if self.has_stored else 1))
 
     def set_temporary(self, scope: Scope) -> Block:
         statement = Assign(scalar := self.temporary(scope), self.value(scope))
@@ -80,14 +92,16 @@ class BodyDrawer(ValueDrawer):
         """A way out, perhaps with a store on it."""
         way: Leave | Return = Return()
         if scope.loops and not (scope.in_routine and self.chance(0.4)):
-            loop = self.any_of(scope.loops)
+            loop = self.any_of([scope.loops[0], *scope.loops])
             outermost = loop is scope.loops[0] and not scope.in_routine
             way = Leave(self.chance(0.9 if outermost else 0.3))
             if loop is not scope.loops[-1] or self.chance(0.2):
                 self.names += 1
                 way.label = loop.label = loop.label or self.names
         before = (
-            self.store(scope) if self.chance(0.15 if self.has("swaps") else 0.5) else []
+            self.store(scope)
+            if self.may_store(0.1 if self.has("swaps") else 0.35)
+            else []
         )
         return [self.guard(scope, [*before, way], rarely=self.chance(0.7))]
 
@@ -117,7 +131,7 @@ class BodyDrawer(ValueDrawer):
         body = [
             each for _ in range(self.random.randint(1, 2)) for each in self.jump(scope)
         ]
-        if self.chance(0.15 + 0.3 * self.noise):
+        if self.may_store(0.15 + 0.3 * self.noise):
             place = self.random.randint(0, len(body))
             body[place:place] = self.block(scope.nested())
         return body
@@ -135,7 +149,9 @@ class BodyDrawer(ValueDrawer):
         inside = replace(scope.nested(), loops=(*scope.loops, loop), values=values)
         body = self.inner_body(inside)
         if not loop.conditions:
-            body.insert(self.any_of([0, len(body)]), Guard(most, count, [Leave()]))
+            body.insert(
+                self.any_of([0, len(body), len(body)]), Guard(most, count, [Leave()])
+            )
         loop.body = [Assign(count, plus(count, 1)), *body]
         scope.values.append(count)
         return [Assign(count, Affine(0)), loop]
@@ -258,7 +274,7 @@ class BodyDrawer(ValueDrawer):
         has, outside, noise = self.has, not scope.in_routine, self.noise
         weights: dict[Callable[[Scope], Block], float] = {
             self.store: noise,
-            self.set_temporary: 0.7,
+            self.set_temporary: 0.2 + 0.5 * noise,
             self.jump: 0.2 * noise + 2 * has("exits"),
             self.reduce: noise + 2 * has("atomics"),
             self.remember: 0.2 * noise,
@@ -292,7 +308,7 @@ class BodyDrawer(ValueDrawer):
         """Some statements, of which at least one stores to an array."""
         body: Block = []
         self.depth += 1
-        while self.allowance > 0 and self.chance(0.9 if self.depth == 1 else 0.5):
+        while self.allowance > 0 and (self.depth == 1 or self.chance(0.5)):
             self.allowance -= 1
             body += self.pick(self.statement_weights(scope))(scope)
         self.depth -= 1
@@ -309,24 +325,18 @@ class BodyDrawer(ValueDrawer):
 
     def outer_loop(self, target: Array, values: list[Expression]) -> Loop:
         """A kernel's loop. `values` are set before it starts."""
-        wide = len(target.extents) > 1
+        wide, noise, self.has_stored = len(target.extents) > 1, self.noise, False
         loop, scope = self.open_loop(
             target, self.few if wide and self.chance(0.3) else self.trips
         )
         scope = replace(scope, values=[*values])
-        simple = bool(self.features & {"fusion", "sections", "aliases", "swaps"})
-        simple &= not self.has("indices")
-        self.allowance = self.pick(
-            {
-                0: self.noise + 4 * simple,
-                1: 4 + 12 * self.has("exits"),
-                2: 3 * self.noise,
-                3: self.noise,
-            }
-        )
+        self.allowance = self.pick({0: 3, 1: 4 * noise, 2: 2 * noise, 3: noise})
+        if self.features & IN_BODIES and self.chance(0.9):
+            self.allowance = max(self.allowance, 1)
         if wide and self.chance(0.6 if self.has("sections") else 0.3):
             inner, scope = self.open_loop(scope, self.inner_trips(scope))
             loop.body, inner.body = [inner], self.block(scope)
         else:
             loop.body = self.block(scope)
+        self.previous = target
         return loop

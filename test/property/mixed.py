@@ -62,7 +62,7 @@ class MixedDrawer(BodyDrawer):
         repeats = self.has("steps") or self.has("swaps") or self.chance(0.25 * noise)
         self.steps = random.randint(5, 8) if self.has("swaps") else random.randint(2, 5)
         self.steps = self.steps if repeats else 0
-        stays = 0.8 if self.steps or self.has("fusion") else 0.25
+        stays = 0.8 if self.steps or self.has("fusion") else 0.1 + 0.2 * noise
         # Whether the arrays stay on the device, or each construct moves its own.
         self.is_resident = (
             self.holder_is_mapped or self.has("swaps") or self.chance(stays)
@@ -76,11 +76,13 @@ class MixedDrawer(BodyDrawer):
         return values + [self.seen] * self.chance(0.15)
 
     def target(self) -> Array:
-        shared = [each for each in self.arrays if self.sharers(each)]
-        return self.any_of(shared if shared and self.chance(0.8) else self.arrays)
+        fresh = [each for each in self.arrays if each != self.previous]
+        shared = [each for each in fresh if self.sharers(each)]
+        likely = shared or fresh or self.arrays
+        return self.any_of(likely if self.chance(0.85) else self.arrays)
 
     def kernel(self) -> Block:
-        loops = self.pick({1: 1, 2: 1.5, 3: 0.3}) if self.has("fusion") else 1
+        loops = self.pick({1: 1, 2: 2, 3: 0.3}) if self.has("fusion") else 1
         if loops == 1 and self.chance(0.08 * self.noise):
             loops = 2
         body: Block = [

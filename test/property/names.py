@@ -60,7 +60,7 @@ class NameDrawer(Drawer):
         # Most outer loops have this many trips, and most inner ones `few`.
         self.trips = self.pick({random.randint(6, 70): 9, random.randint(130, 280): 1})
         self.few = random.randint(2, 7)
-        self.has_constant_bounds = self.chance(0.4)
+        self.has_constant_bounds = self.chance(0.5)
         # The names that kernels use: arrays, and single numbers in memory.
         self.arrays: list[Array] = []
         self.cells: list[Element] = []
@@ -185,7 +185,7 @@ class NameDrawer(Drawer):
                 self.cells.append(Element(self.new_pointer(plain[0]), ()))
         if self.has("bounds"):
             self.list = self.new_array(length + 1, kind="int")
-            holder = self.any_of(plain) if self.chance(0.3) else self.list
+            holder = self.any_of(plain) if self.chance(0.2) else self.list
             self.hold_trips(Element(holder, (Affine(0),)))
         wide = self.has("planes") or (self.has("sections") and self.chance(0.5))
         for _ in range(

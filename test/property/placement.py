@@ -77,7 +77,7 @@ def clause_for(
     if not others and array.name in names[0] and array.layout != "member":
         is_sized = array.layout == "static" or drawer.is_fortran
         sure = is_sized or (is_alone and is_tidy(construct))
-        if drawer.chance((0.85 if sure else 0.15) / (1 + 3 * drawer.has("sections"))):
+        if drawer.chance((0.9 if sure else 0.5) / (1 + 3 * drawer.has("sections"))):
             return None
     array = drawer.reached(array)
     section, inside = Section(array), set(range(math.prod(array.extents)))

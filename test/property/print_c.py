@@ -56,6 +56,8 @@ class CPrinter(Printer):
         super().__init__(program, accelerated, style)
         self.indices_on_top = self.style.random() < 0.2
         self.index_type = self.style.choice(["int", "int", "int", "long"])
+        # The share of loops that test with `<=`. Loops fuse only if they agree.
+        self.inclusive = self.style.choice([0, 0, 1, 1, 0.5])
         swaps = any(array.layout == "swapped" for array in program.arrays)
         shares = swaps or program.aliases or program.pointers
         restricts = self.style.random() < 0.3 and not shares
@@ -241,12 +243,9 @@ class CPrinter(Printer):
             return self.counted_header(loop, loop.counter)
         index, sign = loop.index, 1 if loop.step > 0 else -1
         relation = "<" if sign > 0 else ">"
-        test = self.style.choice(
-            [
-                f"{index} {relation} {self.expression(plus(loop.last, sign))}",
-                f"{index} {relation}= {self.expression(loop.last)}",
-            ]
-        )
+        test = f"{index} {relation} {self.expression(plus(loop.last, sign))}"
+        if self.style.random() < self.inclusive:
+            test = f"{index} {relation}= {self.expression(loop.last)}"
         op = "+" if sign > 0 else "-"
         advance = f"{index} {op}= {abs(loop.step)}"
         if abs(loop.step) == 1:

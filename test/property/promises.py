@@ -163,7 +163,7 @@ class Promiser:
     def loop(self, loop: Loop, place: Place, levels: list[Level] | None = None) -> None:
         """With `levels`, the loop is known to be independent, and is promised."""
         drawer = self.drawer
-        chance = 0.75 if place.promised or drawer.has("fusion") else 0.4
+        chance = 0.75 if place.promised or drawer.has("fusion") else 0.3
         if levels is None and place.free and drawer.chance(chance):
             # A routine's scalars from outside have no name that a clause could use.
             shares = place.routine and reductions_in(loop)

@@ -50,6 +50,9 @@ class Scope:
 
 
 class ValueDrawer(CounterDrawer):
+    # What the loop before this one stored to.
+    previous: Array | None = None
+
     def subscript(self, scope: Scope, position: Position, extent: int) -> Expression:
         value, low, high = position.value, position.low, position.high
         if high >= extent:
@@ -124,17 +127,19 @@ class ValueDrawer(CounterDrawer):
         forms = {"other": 8, "own": 2.5 * self.noise}
         sharers = self.sharers(scope.target)
         forms["alias"] = 10 * bool(sharers)
-        forms["list"] = 6 * bool(self.list and scope.positions)
+        forms["previous"] = 30 * bool(self.previous)
         forms["position"] = bool(scope.positions)
         forms |= {"value": 4 * bool(scope.values), "table": 6 * bool(scope.tables)}
-        forms["cell"] = 3 * (bool(self.cells) and not scope.in_routine)
+        forms["cell"] = (self.noise if self.list else 6) * (
+            bool(self.cells) and not scope.in_routine
+        )
         match self.pick(forms):
             case "own":
                 return self.element(scope, scope.target)
             case "alias":
                 return self.element(scope, self.any_of(sharers))
-            case "list" if self.list:
-                return Element(self.list, (plus(scope.positions[0].value, 1),))
+            case "previous" if self.previous:
+                return self.element(scope, self.previous)
             case "position":
                 return cast("int", self.any_of(scope.positions).value)
             case "value":
