@@ -40,7 +40,16 @@ Block = list[Statement]
 # Statements nest no deeper than this.
 DEEPEST = 4
 # The features that are statements in a loop.
-IN_BODIES = {"exits", "indices", "privates", "atomics", "routines", "nans", "structs"}
+IN_BODIES = {
+    "exits",
+    "indices",
+    "privates",
+    "atomics",
+    "routines",
+    "nans",
+    "structs",
+    "subscripts",
+}
 
 
 class BodyDrawer(ValueDrawer):
@@ -87,6 +96,31 @@ class BodyDrawer(ValueDrawer):
         if self.chance(0.3):
             guard.otherwise = self.block(scope.nested())
         return [guard]
+
+    def protected(self, scope: Scope) -> Block:
+        """Reads a neighbour that only a guard keeps within its array."""
+        array = self.reached(
+            self.any_of([a for a in self.arrays if len(a.extents) == 1])
+        )
+        shift = self.any_of([-3, -1, -1, 1, 1, 3])
+        place = plus(cast("long", scope.positions[0].value), shift)
+        body = self.store(scope.nested(), Element(array, (place,)))
+        if shift < 0:
+            return [Guard(place, Affine(0), body, relation=">=")]
+        return [Guard(place, self.number(array.extents[0]), body)]
+
+    def cursor(self, scope: Scope) -> Block:
+        """Stores at a place that a scalar carries from one iteration to the next."""
+        place = self.new_result(self.random.randint(0, 2), "int")
+        array = self.reached(
+            self.any_of([a for a in self.arrays if len(a.extents) == 1])
+        )
+        body: Block = [Assign(Element(array, (place,)), self.value(scope))]
+        body.insert(
+            self.random.randint(0, 1),
+            Assign(place, plus(place, self.any_of([0, 1, 1, 2]))),
+        )
+        return [self.guard(scope, body)] if self.chance(0.4) else body
 
     def jump(self, scope: Scope) -> Block:
         """A way out, perhaps with a store on it."""
@@ -138,6 +172,17 @@ class BodyDrawer(ValueDrawer):
 
     def inner_loop(self, scope: Scope) -> Block:
         loop, inside = self.open_loop(scope, self.inner_trips(scope))
+        if not loop.counter and self.chance(
+            0.15 * self.noise + 0.3 * self.has("subscripts")
+        ):
+            # Its trips differ from one outer iteration to the next.
+            ends = [loop.first, loop.last]
+            outer = cast("int", self.any_of(scope.positions).value)
+            side = self.random.randint(0, 1)
+            ends[side] = Binary(
+                "min" if (side == 1) == (loop.step > 0) else "max", ends[side], outer
+            )
+            loop.first, loop.last = ends
         loop.body = self.inner_body(inside)
         return [loop]
 
@@ -278,6 +323,8 @@ class BodyDrawer(ValueDrawer):
             self.jump: 0.2 * noise + 2 * has("exits"),
             self.reduce: noise + 2 * has("atomics"),
             self.remember: 0.2 * noise,
+            self.protected: 0.2 * noise + 2 * has("subscripts"),
+            self.cursor: 0.1 * noise + has("subscripts"),
             self.atomic: 0.1 * noise + 4 * has("atomics"),
             self.never: 0.2 * noise + 2 * has("structs"),
             self.reduce_nans: 12 * has("nans"),
@@ -293,7 +340,9 @@ class BodyDrawer(ValueDrawer):
                 len(scope.target.extents) > len(scope.positions),
                 has("privates"),
             )
-            weights[self.inner_loop] = 0.7 * noise + 5 * has("exits") + 4 * wide
+            weights[self.inner_loop] = (
+                0.7 * noise + 5 * has("exits") + 4 * (wide or has("subscripts"))
+            )
             weights[self.inner_total] = 0.5 * noise + 2 * (privates + has("routines"))
             weights[self.table] = (
                 0.1 * noise + 2 * privates + 2 * (not outside and has("routines"))

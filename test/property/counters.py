@@ -2,7 +2,6 @@
 indices are narrow or unsigned and take extreme values."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from model import (
     RANGES,
@@ -13,6 +12,7 @@ from model import (
     Counter,
     Expression,
     Loop,
+    Relation,
     Scalar,
     Type,
     cast,
@@ -86,7 +86,7 @@ class CounterDrawer(NameDrawer):
         counter, trips = Scalar(self.new_name("c"), kind), min(trips, most - 3)
         wraps = not self.is_fortran and (least == 0 or most < 2**15)
         form = self.pick({"low": 7, "high": 3, "leap": 2, "down": 2, "round": wraps})
-        relation: Literal["<", "<=", ">", ">=", "!="] = self.any_of(["<", "<="])
+        relation: Relation = self.any_of(["<", "<="])
         if self.is_fortran:
             relation = "<="
         first, sign, amount = 0, 1, self.pick({1: 6, 2: 1, 3: 1})

@@ -36,6 +36,7 @@ from model import (
     Outlined,
     Point,
     Program,
+    Relation,
     Return,
     Scalar,
     Statement,
@@ -61,6 +62,7 @@ OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
+    "==": operator.eq,
     "!=": operator.ne,
     "max": max,
     "min": min,
@@ -265,7 +267,7 @@ class Trace:
 
     def loop(self, loop: Loop, peers: Watch | None = None) -> Jump:
         """`peers` also watches other loops, and takes their iterations as this one's."""
-        relation: Any = "<=" if loop.step > 0 else ">="
+        relation: Relation = "<=" if loop.step > 0 else ">="
         counter = loop.counter or Counter("int", relation, Affine(abs(loop.step)))
         index, watch = Scalar(loop.index, counter.type), Watch()
         peers = peers or Watch()
@@ -323,8 +325,10 @@ class Trace:
         match statement:
             case Assign(target, value) | DeviceWrite(target, value):
                 self.store(target, self.value(value))
-            case Guard(left, right, then, otherwise):
-                return self.block(then if self.holds(left, "<", right) else otherwise)
+            case Guard(left, right, then, otherwise, relation):
+                return self.block(
+                    then if self.holds(left, relation, right) else otherwise
+                )
             case Accumulate() | Atomic():
                 self.accumulate(statement)
             case Loop():

@@ -73,10 +73,12 @@ class MixedDrawer(BodyDrawer):
 
     def known_values(self) -> list[Expression]:
         values: list[Expression] = [index("s")] * bool(self.steps)
-        return values + [self.seen] * self.chance(0.15)
+        results = [modulo(a) for a in self.program.results if a.type != "double"]
+        return values + [self.any_of(results)] * self.chance(0.1 + 0.3 * self.noise)
 
-    def target(self) -> Array:
-        fresh = [each for each in self.arrays if each != self.previous]
+    def target(self, earlier: Block) -> Array:
+        taken = {self.previous, *used(earlier)}
+        fresh = [each for each in self.arrays if each not in taken]
         shared = [each for each in fresh if self.sharers(each)]
         likely = shared or fresh or self.arrays
         return self.any_of(likely if self.chance(0.85) else self.arrays)
@@ -85,9 +87,9 @@ class MixedDrawer(BodyDrawer):
         loops = self.pick({1: 1, 2: 2, 3: 0.3}) if self.has("fusion") else 1
         if loops == 1 and self.chance(0.08 * self.noise):
             loops = 2
-        body: Block = [
-            self.outer_loop(self.target(), self.known_values()) for _ in range(loops)
-        ]
+        body: Block = []
+        for _ in range(loops):
+            body.append(self.outer_loop(self.target(body), self.known_values()))
         if self.holder_is_mapped and self.chance(0.25):
             body[self.any_of([slice(0), slice(loops, None)])] = self.repoint(True)
         elif self.movable(False) and self.chance(0.1):

@@ -17,6 +17,7 @@ MODULUS = 1009
 Level = Literal["gang", "worker", "vector"]
 LEVELS: tuple[Level, ...] = ("gang", "worker", "vector")
 ReductionOp = Literal["+", "max", "min", "|", "&", "^"]
+Relation = Literal["<", "<=", ">", ">=", "==", "!="]
 Language = Literal["c", "cpp", "f90"]
 # Mixed arithmetic has the later type, and at least `int`, as in C. Fortran has
 # no unsigned types. Only its atomic updates touch complex numbers.
@@ -176,12 +177,13 @@ class Atomic:
 
 @dataclass
 class Guard:
-    """Runs `then` if `left` < `right`, and else `otherwise`."""
+    """Runs `then` if `left` has the relation to `right`, and else `otherwise`."""
 
     left: Expression
     right: Expression
     then: list[Statement]
     otherwise: list[Statement] = field(default_factory=list)
+    relation: Relation = "<"
 
 
 @dataclass
@@ -259,7 +261,7 @@ class Counter:
 
     type: Type
     # The index is compared with the loop's `last`. Fortran has `<=` and `>=`.
-    relation: Literal["<", "<=", ">", ">=", "!="]
+    relation: Relation
     # It is added or taken away, by the sign of the loop's `step`.
     amount: Expression
 
@@ -276,6 +278,8 @@ class Loop:
     # Temporaries that are declared in its body.
     variables: list[Scalar | Array] = field(default_factory=list)
     counter: Counter | None = None
+    # In Fortran, how else it may be written, since its iterations are independent.
+    form: Literal["", "concurrent", "array"] = ""
     # See `Leave`.
     label: int = 0
 

@@ -26,6 +26,7 @@ Feature = Literal[
     "indices",
     "aliases",
     "bounds",
+    "subscripts",
     "planes",
     "structs",
     "privates",
@@ -171,9 +172,12 @@ class NameDrawer(Drawer):
         if self.has("indices"):
             # Any 8-bit subscript fits.
             lengths[max(trips, 256) + 1] = 3
+        if self.has("subscripts"):
+            lengths[trips * self.few] = 3
         length = self.pick(lengths)
         size = 2 * length + 2 if aliases and self.chance(0.85) else length
-        plain = [self.new_array(size) for _ in range(self.random.randint(2, 3))]
+        count = 4 if self.has("fusion") else self.random.randint(2, 3)
+        plain = [self.new_array(size) for _ in range(count)]
         self.arrays += plain
         if self.has("structs"):
             self.draw_record(length, plain)

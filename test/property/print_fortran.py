@@ -1,6 +1,7 @@
 """Prints programs in Fortran, with the code that compares each with its serial twin."""
 
 import math
+import re
 
 from model import (
     INDICES,
@@ -119,7 +120,7 @@ class FortranPrinter(Printer):
         return f"{name}({listed})" if subscripts else name
 
     def operator(self, op: str) -> str:
-        return FUNCTIONS.get(op, op)
+        return "/=" if op == "!=" else FUNCTIONS.get(op, op)
 
     def expression(self, value: Expression) -> str:
         match value:
@@ -240,7 +241,16 @@ class FortranPrinter(Printer):
     def enclose(self, kind: str, body: list[str]) -> list[str]:
         return body + self.directive("end", kind)
 
+    def array_assignment(self, loop: Loop) -> list[str]:
+        """The loop's one statement, with a section for each use of the index."""
+        first, last = self.expression(loop.first), self.expression(loop.last)
+        section = rf"({first}\1:{last}\1:{loop.step})"
+        pattern = rf"\({loop.index}((?: [-+] \d+)?)\)"
+        return [re.sub(pattern, section, line) for line in self.block(loop.body)]
+
     def bare_loop(self, loop: Loop) -> list[str]:
+        if loop.form == "array":
+            return self.array_assignment(loop)
         body = self.block(loop.body)
         # Flang emits a loop that has a branch in quite another way.
         is_plain = not (loop.counter or isinstance(loop.body[0], Loop))
@@ -253,6 +263,8 @@ class FortranPrinter(Printer):
         if loop.counter and loop.counter.amount != Affine(1):
             step = f", {'-' * (loop.step < 0)}{self.operand(loop.counter.amount)}"
         head = f"do {loop.index} = {first}, {last}{step}"
+        if loop.form == "concurrent":
+            head = f"do concurrent ({loop.index} = {first}:{last}:{loop.step})"
         return self.labelled(loop.label, [head, *indented(body), "end do"])
 
     def declaration(self, variable: Scalar | Array) -> str:

@@ -195,8 +195,9 @@ class Printer(ABC):
         body = self.enclose(construct.kind, self.block(construct.body))
         return self.directive(construct.kind, *words) + body
 
-    def less(self, left: Expression, right: Expression) -> str:
-        return f"({self.expression(left)}) < ({self.expression(right)})"
+    def test(self, left: Expression, right: Expression, relation: str = "<") -> str:
+        sides = [f"({self.expression(side)})" for side in (left, right)]
+        return f" {self.operator(relation)} ".join(sides)
 
     def statement(self, statement: Statement) -> list[str]:
         match statement:
@@ -207,11 +208,11 @@ class Printer(ABC):
                 return [self.accumulation(statement) + self.line_end]
             case Atomic():
                 return self.atomic(statement)
-            case Guard(left, right, then, otherwise):
+            case Guard(left, right, then, otherwise, relation):
                 branches = indented(self.block(then)), indented(self.block(otherwise))
-                return self.guard(self.less(left, right), *branches)
+                return self.guard(self.test(left, right, relation), *branches)
             case While(conditions, body, label):
-                tests = [self.less(*pair) for pair in conditions]
+                tests = [self.test(*pair) for pair in conditions]
                 lines = self.repeat(tests, indented(self.block(body)))
                 return self.labelled(label, lines)
             case Leave(only_iteration, label):

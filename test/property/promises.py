@@ -7,10 +7,13 @@ from interpreter import Trace
 from model import (
     LEVELS,
     Accumulate,
+    Affine,
     Array,
+    Assign,
     Atomic,
     Construct,
     Directive,
+    Element,
     Guard,
     Leave,
     Level,
@@ -133,12 +136,33 @@ class Promiser:
         is_tight = len(loop.body) == 1 and not loop.label and not loop.variables
         if not (is_tight and loop.directive and isinstance(inner, Loop)):
             return False
+        if any(a.name == loop.index for a in free_scalars([inner.first, inner.last])):
+            return False
         if loop.directive.static or not (
             self.is_independent(inner) and self.drawer.chance(0.4)
         ):
             return False
         loop.directive.collapse = 2
         return True
+
+    def restate(self, loop: Loop) -> None:
+        """Writes a plain loop as Fortran's `do concurrent`, or as an array assignment."""
+        store = loop.body[0]
+        if len(loop.body) > 1 or loop.counter or not isinstance(store, Assign):
+            return
+        if not (isinstance(store.target, Element) and self.is_independent(loop)):
+            return
+        uses = [a for a in parts_of(Affine, store) if (1, loop.index) in a.terms]
+        whole = [
+            a.subscripts[0] for a in parts_of(Element, store) if len(a.subscripts) == 1
+        ]
+        whole = [
+            a for a in whole if isinstance(a, Affine) and a.terms == ((1, loop.index),)
+        ]
+        is_elemental = len(uses) == len(whole) and store.target.subscripts[0] in whole
+        loop.form = (
+            "array" if is_elemental and self.drawer.chance(0.7) else "concurrent"
+        )
 
     def declare(self, loop: Loop, place: Place) -> None:
         """Moves some of the loop's temporaries out of it, with a clause or none."""
@@ -180,6 +204,8 @@ class Promiser:
         ):
             if not reductions_in(loop):
                 loop.directive = Directive(mode="seq")
+        elif drawer.is_fortran and place.kind == "kernels" and drawer.chance(0.5):
+            self.restate(loop)
         self.declare(loop, place)
         self.block(loop.body, place)
 

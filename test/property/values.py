@@ -15,6 +15,7 @@ from model import (
     Loop,
     Outlined,
     ReductionOp,
+    Relation,
     Scalar,
     Statement,
     Type,
@@ -59,7 +60,9 @@ class ValueDrawer(CounterDrawer):
             return modulo(value, extent)
         noise, aliases = self.noise, self.has("aliases")
         forms = {"own": 14, "shifted": 2 * noise + aliases, "mirrored": 0.5 * noise}
-        forms["indirect"] = 0.3 * noise
+        odd = 0.2 * noise + 3 * self.has("subscripts")
+        forms |= dict.fromkeys(["indirect", "halved", "clamped", "periodic"], odd)
+        forms["flattened"] = 3 * odd * (len(scope.positions) > 1)
         forms["strided"] = noise * (0.2 + 2 * aliases)
         forms["interleaved"] = 3 * (2 * high + 1 < extent) * max(noise, aliases / 2)
         forms["wrapped"] = 6 * (
@@ -71,6 +74,19 @@ class ValueDrawer(CounterDrawer):
                 return plus(value, shift) if shift else value
             case "mirrored":
                 return Binary("-", Affine(extent - 1), value)
+            case "halved":
+                return Binary("/", value, self.number(2))
+            case "clamped":
+                ahead = cast("int", plus(value, self.random.randint(1, 3)))
+                return Binary(
+                    "min", ahead, self.number(self.any_of([high, extent - 1]))
+                )
+            case "periodic":
+                return Binary(
+                    "%", plus(value, 1), self.number(self.any_of([high + 1, extent]))
+                )
+            case "flattened":
+                return self.flattened(scope, extent)
             case "indirect":
                 return modulo(self.leaf(scope), extent)
             case "strided":
@@ -80,6 +96,15 @@ class ValueDrawer(CounterDrawer):
             case "wrapped":
                 return self.wrapped(value, high)
         return value
+
+    def flattened(self, scope: Scope, extent: int) -> Expression:
+        """Two indices in one subscript, with rows that may overlap."""
+        row, column = self.random.sample(scope.positions, 2)
+        widest = max(extent - 1 - column.high, 0) // max(row.high, 1)
+        width = min(widest, column.high + self.any_of([1, 1, 0, -1, 2]))
+        return Binary(
+            "+", Binary("*", row.value, self.number(max(width, 0))), column.value
+        )
 
     def strided(self, position: Position, extent: int) -> Expression:
         stride = self.any_of([0, 0, 0, 1, 2 if 2 * position.high < extent else 1])
@@ -183,6 +208,7 @@ class ValueDrawer(CounterDrawer):
                 self.any_of([position.counter, position.value]),
                 self.limit(near, type_of(position.counter)),
             ]
-        if self.chance(0.25):
-            return Guard(sides[1], sides[0], body)
-        return Guard(sides[0], sides[1], body)
+        if self.chance(0.2):
+            sides.reverse()
+        relation: Relation = self.pick({"<": 8, "<=": 2, ">=": 1, "==": 0.5, "!=": 1})
+        return Guard(sides[0], sides[1], body, relation=relation)
