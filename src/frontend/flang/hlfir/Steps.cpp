@@ -1,6 +1,7 @@
 #include "frontend/flang/hlfir/Steps.h"
 
 #include "frontend/flang/hlfir/DeviceCode.h"
+#include "frontend/flang/hlfir/Results.h"
 #include "frontend/flang/hlfir/Site.h"
 
 #include "mlir/IR/Verifier.h"
@@ -46,6 +47,7 @@ bool lowerConstructs(Unit &U, Operation *Root) {
   const bool HasRoutines = prepareDeviceCode(U, Module, Bodies);
   for (const auto &[F, InF] : Functions)
     followAllocations(U, F, InF);
+  keepResultsApart(Module);
   const bool HasDeclared = settleDeclaredGlobals(U, Module);
   if (U.Constructs.empty() && !HasRoutines && !HasDeclared)
     return false;
