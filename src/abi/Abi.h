@@ -127,7 +127,8 @@ struct Item {
   int64_t ElementBytes;
   const Dim *Dims;
   /// With `Implicit`: the offsets from `Base` that enclose all that the kernels
-  /// access. They are equal if that is not known.
+  /// access. They are equal if that is not known, and reversed if there is
+  /// none.
   int64_t UsedBegin;
   int64_t UsedEnd;
   /// Set by the runtime: the device address that corresponds to `Base`.
@@ -248,6 +249,16 @@ struct Launch {
   uint64_t Flops;
 };
 
+/// What a kernel does with a pointer that the host reads for it.
+enum class PointerRead : uint32_t {
+  /// It is a member or an element, and the kernel only follows it.
+  Followed,
+  /// The same, but the kernel can also tell whether it is null.
+  Tested,
+  /// It is a variable, which has the host's value unless a kernel has set it.
+  Variable,
+};
+
 /// The runtime's record of one directive while it runs.
 struct Region;
 
@@ -286,10 +297,14 @@ void __gw_read(gangway::abi::Region *R, void *To, const void *From,
 void __gw_write(gangway::abi::Region *R, void *To, const void *From,
                 int64_t Bytes);
 
-/// Reads a pointer that a kernel will follow, for use as an `Implicit` base.
-/// That is the host's value, unless its target is not present and the device's
-/// copy of the pointer holds a device address. `Holder` is as in `__gw_read`.
-void *__gw_read_pointer(gangway::abi::Region *R, const void *Holder);
+/// Reads the pointer that a kernel would see, for use as an `Implicit` base. It
+/// is given as a host address if it has one. `Holder` is as in `__gw_read`.
+void *__gw_read_pointer(gangway::abi::Region *R, const void *Holder,
+                        gangway::abi::PointerRead How);
+
+/// Sets a pointer variable to a host or device address, which each side that
+/// has the variable gets in its own terms.
+void __gw_write_pointer(gangway::abi::Region *R, void *Holder, void *Value);
 
 /// Undoes the structured data clauses, and waits unless the region is `async`.
 void __gw_end(gangway::abi::Region *R);

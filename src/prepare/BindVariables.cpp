@@ -1,12 +1,15 @@
 #include "prepare/BindVariables.h"
 
 #include "prepare/Cleanup.h"
+#include "prepare/HostAddresses.h"
 #include "prepare/InlineCallees.h"
 #include "prepare/Reachable.h"
+#include "prepare/ScalarUses.h"
 #include "region/IRUtils.h"
 #include "region/Markers.h"
 #include "region/Names.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ReplaceConstant.h"
 
@@ -32,37 +35,11 @@ struct Binding {
   const Item *OwnItem = nullptr;
   /// Its section in a data clause of the construct.
   const Item *Section = nullptr;
+  /// A pointer that `copy` or `copyout` names.
+  bool IsCopiedOut = false;
+  /// Its last value goes back to the host's variable, even outside `kernels`.
+  bool IsHandedBack = false;
 };
-
-/// How a scalar's address is used.
-struct ScalarUse {
-  Type *Piece = nullptr;
-  bool Read = false;
-  bool Written = false;
-  bool Atomic = false;
-  bool OnlyGetsConstants = true;
-};
-
-void noteUses(Value &Address, const DominatorTree &Dominators, ScalarUse &Use) {
-  for (User *U : Address.users()) {
-    auto *I = cast<Instruction>(U);
-    auto *Store = dyn_cast<StoreInst>(I);
-    Use.Atomic |= I->isAtomic();
-    if (isa<GetElementPtrInst>(I)) {
-      noteUses(*I, Dominators, Use);
-    } else if (isa<LoadInst>(I) ||
-               (Store && Store->getValueOperand() != &Address)) {
-      Use.Piece = getLoadStoreType(I);
-      (Store ? Use.Written : Use.Read) = true;
-      const ReturnInst *End = returnOf(*I->getFunction());
-      Use.OnlyGetsConstants &=
-          !Store || (isa<Constant>(Store->getValueOperand()) && End &&
-                     Dominators.dominates(Store, End));
-    } else {
-      Use.Read = Use.Written = true;
-    }
-  }
-}
 
 class Binder {
 public:
@@ -86,6 +63,9 @@ public:
     B.SetCurrentDebugLocation({});
     attachClauses();
     findComplexProducts(Table);
+    HasIndependentLoops = any_of(Table.markersIn(Code), [](const Marker &M) {
+      return M.D->has(ClauseKind::Independent);
+    });
     for (Binding &X : Bindings)
       if (auto *Stand = cast_or_null<Instruction>(X.Address))
         replaceAndErase(Stand, Stand->use_empty() && !X.UsedByCallee ? nullptr
@@ -112,6 +92,8 @@ private:
     for (const Variable &V : D.Variables) {
       Binding &X = Bindings.emplace_back();
       X.V = V;
+      X.IsCopiedOut = V.VisibleClause == ClauseKind::Copy ||
+                      V.VisibleClause == ClauseKind::CopyOut;
       X.Bytes = R.Construct.operand(V.Bytes);
       X.Host = R.Construct.operand(V.Global);
       if (V.Parameter < 0)
@@ -164,8 +146,10 @@ private:
       X.Address = makeStandIn();
       X.UsedByCallee = Found.UsedByCallees.contains(Global);
       X.Shared |= X.UsedByCallee;
-      if (Global->hasAttribute(marker::DeclareAttribute) &&
-          X.V.Kind != VariableKind::Pointer)
+      const bool IsDeclared = Global->hasAttribute(marker::DeclareAttribute);
+      if (X.V.Kind == VariableKind::Pointer && (IsDeclared || X.Shared))
+        X.V.IsSharedPointer = X.IsCopiedOut = true;
+      else if (IsDeclared)
         X.V.VisibleClause = X.V.VisibleClause.value_or(ClauseKind::Present);
       convertUsersOfConstantsToInstructions(Global, &Code);
       Global->replaceUsesWithIf(X.Address, [&](const Use &U) {
@@ -187,7 +171,8 @@ private:
         } else if (It.BarePointer && C.Kind < ClauseKind::Present) {
           // It says nothing of the size, so the size is inferred as with none.
           X.V.VisibleClause.reset();
-        } else if (!It.Dimensions.empty() && !It.Dimensions[0].Indirect) {
+        } else if (!It.Dimensions.empty() && !It.Dimensions[0].Indirect &&
+                   !It.HasNoColon) {
           X.Section = &It;
         }
       }
@@ -224,13 +209,35 @@ private:
       return bindScalar(X);
     if (X.V.Kind == VariableKind::Aggregate)
       return bindMemory(X, X.Host);
+    return bindPointer(X);
+  }
+
+  Value *bindPointer(Binding &X) {
+    const bool IsShared = X.V.IsSharedPointer && !X.Own;
+    const ScalarUse Use = IsShared ? findUses(*X.Address) : ScalarUse();
+    const bool IsParallel = R.is(DirectiveKind::Parallel);
+    // A clause on a pointer that is only set means the pointer itself.
+    if (Use.Written && Use.IsOnlyTested && !D.Fortran &&
+        (X.V.Parameter >= 0 ? X.IsCopiedOut || IsParallel : IsParallel)) {
+      Input In{X.V.Name, X.V.Where, X.Host, Mapping::Object};
+      In.ElementBytes = sizeof(void *);
+      In.Bytes = Host.getInt64(In.ElementBytes);
+      In.Unaliased = In.IsScalar = true;
+      return R.addInput(Code, std::move(In));
+    }
+    // `present(p)` usually means the target, through which `p` may then walk.
+    X.IsHandedBack = IsShared && (X.IsCopiedOut || !Use.Advances) &&
+                     !(IsParallel && Use.IsWrittenInLoop);
     AllocaInst *Local = createEntryAlloca(Code, B.getPtrTy(), X.V.Name + ".");
     const bool IsWhole = X.OwnItem && X.OwnItem->Dimensions.empty();
     if (IsWhole && has(X, ClauseKind::Private))
       return Local;
     if (IsWhole)
       X.Own = nullptr;
-    Value *Target = Host.CreateLoad(Host.getPtrTy(), X.Host);
+    Instruction *Target = IsShared ? emitHostRead(Host, Host.getPtrTy(), X.Host)
+                                   : Host.CreateLoad(Host.getPtrTy(), X.Host);
+    if (IsShared)
+      setPointerRead(*cast<CallBase>(Target), abi::PointerRead::Variable);
     X.Bytes = nullptr;
     Value *First = bindMemory(X, Target);
     B.CreateStore(First, Local);
@@ -300,12 +307,39 @@ private:
            !Use.OnlyGetsConstants && X.Live != Liveness::Dead;
   }
 
-  Value *bindScalar(const Binding &X) {
-    ScalarUse Use;
-    noteUses(*X.Address, DominatorTree(Code), Use);
+  /// Whether the host sets a variable of the construct to the scalar's address,
+  /// or passes that to the function around the construct.
+  [[nodiscard]] bool isPointedTo(const Binding &X) const {
+    if (!isa<AllocaInst, GlobalVariable>(X.Host))
+      return false;
+    return any_of(X.Host->users(), [&](const User *U) {
+      if (const auto *Call = dyn_cast<CallBase>(U))
+        return Call->getCalledFunction() == BodyCall.getFunction();
+      const auto *Store = dyn_cast<StoreInst>(U);
+      return Store && Store->getValueOperand() == X.Host &&
+             any_of(Bindings, [&](const Binding &Other) {
+               return Other.Host ==
+                      getUnderlyingObject(Store->getPointerOperand());
+             });
+    });
+  }
+
+  /// `kernels` shares its scalars, so one that has another name stays in
+  /// memory. A loop that is said to be independent needs its temporaries
+  /// private.
+  [[nodiscard]] bool mayHaveAlias(const Binding &X,
+                                  const ScalarUse &Use) const {
+    return R.is(DirectiveKind::Kernels) && (!X.V.Unaliased || isPointedTo(X)) &&
+           !(HasIndependentLoops && Use.IsWrittenInLoop);
+  }
+
+  Value *bindScalar(Binding &X) {
+    const ScalarUse Use = findUses(*X.Address);
+    X.IsHandedBack = X.V.IsSharedPointer;
     if (X.Own ? isComplexProduct(*X.Own, *X.OwnItem)
-              : X.V.VisibleClause || X.Shared || Use.Atomic ||
-                    isOnlyForTheHost(X, Use))
+              : !X.IsHandedBack &&
+                    (X.V.VisibleClause || X.Shared || Use.Atomic ||
+                     isOnlyForTheHost(X, Use) || mayHaveAlias(X, Use)))
       return bindMemory(X, X.Host);
 
     std::optional<ReductionItem> Sum;
@@ -339,7 +373,7 @@ private:
     Input In = describe(X, OnHost, Mapping::Result);
     In.Bytes = Host.getInt64(Code.getDataLayout().getTypeStoreSize(T));
     In.Unaliased = In.IsScalar = true;
-    In.Returned = R.is(DirectiveKind::Kernels) && !X.Own;
+    In.Returned = (R.is(DirectiveKind::Kernels) || X.IsHandedBack) && !X.Own;
     In.ReadAfter = X.Live == Liveness::Read;
     return R.addInput(Code, std::move(In));
   }
@@ -389,6 +423,7 @@ private:
   Function &Code;
   IRBuilder<> B;
   std::deque<Binding> Bindings;
+  bool HasIndependentLoops = false;
 };
 
 } // namespace

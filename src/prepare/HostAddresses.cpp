@@ -4,6 +4,7 @@
 #include "region/IRUtils.h"
 
 #include "llvm/Analysis/Utils/Local.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -11,6 +12,35 @@ using namespace llvm::PatternMatch;
 
 namespace gangway {
 namespace {
+
+constexpr StringLiteral PointerAttribute = "gangway-pointer";
+
+/// Whether the code can tell that the pointer is null, other than by a crash.
+bool mayBeTested(Value *Pointer) {
+  SmallSetVector<Value *, 8> Seen;
+  Seen.insert(Pointer);
+  for (size_t Next = 0; Next < Seen.size(); ++Next)
+    for (const Use &U : Seen[Next]->uses()) {
+      User *By = U.getUser();
+      if (isa<PHINode, SelectInst>(By))
+        Seen.insert(By);
+      else if (isa<ICmpInst>(By)
+                   ? any_of(By->operands(), IsaPred<ConstantPointerNull>)
+               : isa<StoreInst>(By)
+                   ? U.getOperandNo() == 0
+                   : isa<CallBase>(By) && !isa<IntrinsicInst>(By))
+        return true;
+    }
+  return false;
+}
+
+void markTestedPointers(const Region &R, Function &Code) {
+  for (CallBase *Call : callsTo(Code, placeholder::Input))
+    if (CallBase *Read = asCallTo(R.inputOf(Call)->Host, placeholder::HostRead);
+        Read && Call->getType()->isPointerTy() &&
+        pointerReadOf(*Read) == abi::PointerRead::Followed && mayBeTested(Call))
+      setPointerRead(*Read, abi::PointerRead::Tested);
+}
 
 /// Computes a pointer's host address beside it, as an `i64`.
 class HostAddresses {
@@ -73,7 +103,24 @@ private:
 
 } // namespace
 
+void setPointerRead(CallBase &Read, abi::PointerRead How) {
+  Read.addFnAttr(Attribute::get(Read.getContext(), PointerAttribute,
+                                std::to_string(uint32_t(How))));
+}
+
+abi::PointerRead pointerReadOf(const CallBase &Read) {
+  uint32_t How = 0;
+  Read.getFnAttr(PointerAttribute).getValueAsString().getAsInteger(10, How);
+  return abi::PointerRead(How);
+}
+
+bool givesPointer(const CallBase &Result) {
+  return Result.getArgOperand(1)->getType()->isPointerTy() ||
+         Result.hasFnAttr(PointerAttribute);
+}
+
 void comparePointersOnHost(Region &R, Function &Code) {
+  markTestedPointers(R, Code);
   HostAddresses Addresses(R, Code);
   const auto IsMapped = [&](Value *Pointer) {
     const SmallVector<Value *, 1> Objects = objectsOf(Pointer);
@@ -108,25 +155,19 @@ void comparePointersOnHost(Region &R, Function &Code) {
   }
 }
 
-void returnPointersToHost(Region &R, Function &Code, Diagnostics &Diags) {
+void returnPointersToHost(Region &R, Function &Code, Diagnostics & /*Diags*/) {
   HostAddresses Addresses(R, Code);
   for (CallBase *Result : callsTo(Code, placeholder::Result)) {
     Value *Variable = Result->getArgOperand(0);
     Value *Last = Result->getArgOperand(1);
-    if (!Last->getType()->isPointerTy())
+    if (!Last->getType()->isPointerTy() || !Addresses.isKnown(Last))
       continue;
-    if (Addresses.isKnown(Last)) {
-      Last = Addresses.of(Last);
-      IRBuilder<> B(Result);
-      emitPlaceholder(B, placeholder::Result, B.getVoidTy(),
-                      {Variable, Last, PoisonValue::get(Last->getType())},
-                      MemoryEffects::inaccessibleMemOnly());
-    } else if (const Input &In = *R.inputOf(Variable); In.ReadAfter) {
-      Diags.warning(In.Where,
-                    "'" + In.Name +
-                        "' may get a device address, so the host will not see "
-                        "what this construct sets it to; use an index");
-    }
+    Last = Addresses.of(Last);
+    IRBuilder<> B(Result);
+    emitPlaceholder(B, placeholder::Result, B.getVoidTy(),
+                    {Variable, Last, PoisonValue::get(Last->getType())},
+                    MemoryEffects::inaccessibleMemOnly())
+        ->addFnAttr(Attribute::get(B.getContext(), PointerAttribute));
     Result->eraseFromParent();
   }
 }

@@ -2,6 +2,7 @@
 #ifndef GANGWAY_PREPARE_HOSTADDRESSES_H
 #define GANGWAY_PREPARE_HOSTADDRESSES_H
 
+#include "abi/Abi.h"
 #include "region/Diagnostics.h"
 #include "region/Region.h"
 
@@ -9,11 +10,18 @@ namespace gangway {
 
 /// Compares and subtracts pointers into different inputs by their host
 /// addresses. The end of a `std::vector` is in no mapping, so it has no address
-/// on the device.
+/// on the device. Also marks the host's reads of pointers that may be null.
 void comparePointersOnHost(Region &R, llvm::Function &Code);
 
-/// Makes each `placeholder::Result` of a pointer give a host address.
+/// Makes each `placeholder::Result` of a pointer give a host address, if it
+/// can. The runtime translates the others.
 void returnPointersToHost(Region &R, llvm::Function &Code, Diagnostics &Diags);
+/// Whether a `placeholder::Result` is of a pointer, whatever its type is now.
+bool givesPointer(const llvm::CallBase &Result);
+
+/// What the runtime is told of a `placeholder::HostRead` of a pointer.
+void setPointerRead(llvm::CallBase &Read, abi::PointerRead How);
+abi::PointerRead pointerReadOf(const llvm::CallBase &Read);
 
 } // namespace gangway
 

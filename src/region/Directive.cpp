@@ -60,7 +60,7 @@ template <class Visit> void fields(Location &L, Visit &&V) {
 
 template <class Visit> void fields(Dimension &D, Visit &&V) {
   V("lower", D.Lower), V("length", D.Length), V("stride", D.Stride);
-  V("indirect", D.Indirect);
+  V("indirect", D.Indirect), V("extent", D.Extent);
 }
 
 template <class Visit> void fields(Item &I, Visit &&V) {
@@ -68,7 +68,7 @@ template <class Visit> void fields(Item &I, Visit &&V) {
   V("holder", I.Holder), V("elementBytes", I.ElementBytes);
   V("dimensions", I.Dimensions), V("barePointer", I.BarePointer);
   V("number", I.Number), V("variable", I.Variable);
-  V("hasNoColon", I.HasNoColon), V("elementsAfter", I.ElementsAfter);
+  V("hasNoColon", I.HasNoColon);
   V("constructor", I.Constructor), V("destructor", I.Destructor);
   V("objectBytes", I.ObjectBytes);
 }

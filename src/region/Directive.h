@@ -126,6 +126,8 @@ struct Dimension {
   Operand Stride = NoOperand;
   /// The elements are pointers, from which the later dimensions start.
   bool Indirect = false;
+  /// With `Item::HasNoColon`: the declared length, if that is known.
+  Operand Extent = NoOperand;
 };
 
 /// A variable or section in a clause.
@@ -155,9 +157,6 @@ struct Item {
   int Variable = -1;
   /// Its subscripts have no colon, and `Dimensions` reads them as lengths.
   bool HasNoColon = false;
-  /// With `HasNoColon`: the array's elements after the one that the subscripts
-  /// would name, or a negative number if there is no such element.
-  Operand ElementsAfter = NoOperand;
   /// In `private` and `firstprivate`, functions that start and end the life of
   /// each object of a copy, where that takes code. Both are `void (ptr copy)`,
   /// but the constructor of a `firstprivate` also takes the original.

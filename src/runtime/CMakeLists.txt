@@ -22,7 +22,12 @@ add_library(
   data/Section.cpp
   data/SeparateClauses.cpp
   data/SeparateData.cpp
+  data/SeparatePieces.cpp
+  data/SeparatePointers.cpp
+  data/SeparateSubscripts.cpp
+  data/Shadows.cpp
   data/SharedData.cpp
+  data/SkippedClauses.cpp
   devices/Device.cpp
   devices/Grid.cpp
   devices/Steering.cpp

@@ -2,6 +2,7 @@
 
 #include "runtime/Errors.h"
 #include "runtime/Selection.h"
+#include "runtime/data/SkippedClauses.h"
 #include "runtime/events/Events.h"
 #include "runtime/events/Observer.h"
 #include "runtime/overlap/OwedWait.h"
@@ -119,8 +120,11 @@ void applyClauses(Region &R, std::span<abi::Item> Items) {
     I.ExtentBegin = 0;
     I.ExtentEnd = UINT64_MAX;
   }
-  if (!R.Owner)
+  if (!R.Owner) {
+    for (const abi::Item &I : Items)
+      noteSkipped(R, I);
     return;
+  }
   Device &Dev = R.Owner->Dev;
   Span Applying;
   if (hasTools() && R.Where.Kind != abi::Construct::HostData)
@@ -142,9 +146,10 @@ void launchKernel(Region &R, const abi::Kernel &K, const abi::Launch &L,
                   void *Arguments, const abi::Effects *Known) {
   DataEnvironment &Data = R.Owner->Data;
   Lock Held = R.Owner->Dev.lock();
-  const GlobalAddresses *Globals = Data.prepareLaunch(R, K);
-  Data.launch(R, {R, K, L, Arguments, Globals, Known, oweOutputs(R, L, Known)},
-              &Held);
+  const GlobalAddresses *Globals = Data.globals();
+  Data.launch(
+      R, {R, K, L, Arguments, Globals, Known, oweOutputs(R, L, Known, Held)},
+      &Held);
   if (endsTrial(L))
     return;
   for (const Region::Send &S : R.Sends)
@@ -154,6 +159,7 @@ void launchKernel(Region &R, const abi::Kernel &K, const abi::Launch &L,
 }
 
 void endRegion(Region &R, bool IsEarly) {
+  forgetSkipped(R);
   if (R.Owner) {
     settleBefore(*R.Owner, R.Async);
     leaveRegion(R);

@@ -2,6 +2,7 @@
 #define GANGWAY_RUNTIME_REGION_H
 
 #include "runtime/data/PresentTable.h"
+#include "runtime/data/Section.h"
 
 namespace gangway::runtime {
 
@@ -22,6 +23,13 @@ struct Region {
     bool HasEscaped = false;
     /// The item's device address.
     Address Base = 0;
+    /// It holds the pointers of a `T **` section.
+    bool IsOfRows = false;
+    bool MayMeanElement = false;
+    /// The compiler could not follow every use of its address.
+    bool MayBeKept = false;
+    /// What to copy out, if that is less than `Section`.
+    Boxes Parts = {};
   };
   /// Bytes of the next launch's outputs, and the variable that they are for.
   struct Send {
@@ -63,6 +71,8 @@ struct Region {
   bool TouchesHost = false;
   /// A `NoCreate` item was not present.
   bool HasMissed = false;
+  /// See `noteSkipped`.
+  bool HasSkipped = false;
   /// Its last kernel runs in slices, for a download to overlap with.
   bool IsSliced = false;
 

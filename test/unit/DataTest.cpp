@@ -152,7 +152,9 @@ TEST_F(SeparateMemory, UpdateKeepsAttachedPointersOnBothSides) {
   {
     Directive D(Construct::Serial,
                 {clause(Action::Present, &V, 0, 1, abi::Written)});
-    EXPECT_EQ(__gw_read_pointer(D.Handle, Child.Holder), Target.data());
+    EXPECT_EQ(
+        __gw_read_pointer(D.Handle, Child.Holder, abi::PointerRead::Followed),
+        Target.data());
     D.serial([P = D.device<Vector>(0), Expected = Outer.device<int>(0)] {
       P->Size = P->Data == Expected ? P->Data[1] : -1;
     });

@@ -32,6 +32,33 @@ std::optional<abi::Action> actionOf(ClauseKind Kind) {
   return Found == Actions.end() ? std::nullopt : std::optional(Found->second);
 }
 
+/// Subscripts with no colon are lengths if no element has them. Otherwise the
+/// runtime decides.
+void allowElement(IRBuilderBase &B, const Marker &M, const Item &It,
+                  DataItem &Found) {
+  const bool Fortran = M.D->Fortran;
+  Value *IsElement = B.getTrue();
+  Value *IsWhole = B.getInt1(Fortran);
+  for (auto [Dim, Bounds] : zip(It.Dimensions, Found.Dimensions)) {
+    Value *&Length = Bounds[1];
+    Value *Extent = M.operand(Dim.Extent);
+    // The subscript, counted from 0.
+    Value *Index = B.CreateSub(Length, B.getInt64(Fortran ? 1 : 0));
+    IsElement = B.CreateAnd(IsElement, Extent ? B.CreateICmpULT(Index, Extent)
+                                              : B.CreateIsNotNeg(Index));
+    IsWhole = B.CreateAnd(IsWhole, Extent ? B.CreateICmpEQ(Length, Extent)
+                                          : B.getFalse());
+    // nvfortran's users also write `a(n)` for an array declared `a(0:n-1)`.
+    if (Fortran && Extent)
+      Length = emitMin(B, Length, Extent);
+  }
+  const uint32_t Flag = Fortran ? abi::MayMeanLast : abi::MayMeanNext;
+  Value *Flags = B.CreateSelect(IsWhole, B.getInt32(Flag | abi::WholeArray),
+                                B.getInt32(Flag));
+  Found.Flags =
+      B.CreateOr(Found.Flags, B.CreateSelect(IsElement, Flags, B.getInt32(0)));
+}
+
 DataItem describe(IRBuilderBase &B, const Marker &M, const Clause &C,
                   abi::Action What, const Item &It) {
   uint32_t Flags = 0;
@@ -57,6 +84,8 @@ DataItem describe(IRBuilderBase &B, const Marker &M, const Clause &C,
                                 M.operand(Dim.Length), M.operand(Dim.Stride)});
     Found.IndirectDimensions |= uint32_t(Dim.Indirect) << Index;
   }
+  if (It.HasNoColon)
+    allowElement(B, M, It, Found);
   return Found;
 }
 

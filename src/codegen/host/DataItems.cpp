@@ -26,15 +26,21 @@ HostRecord emitDataCall(IRBuilderBase &B, Value *Handle,
     const auto Set = [&, At = Index * sizeof(abi::Item)](
                          size_t Field, Value *V) { All.set(B, At + Field, V); };
     Set(offsetof(abi::Item, Name), Constants.string(It.Name));
-    Set(offsetof(abi::Item, What), B.getInt32(uint32_t(It.What)));
+    const auto OrZero = [&](Value *V) { return V ? V : B.getInt64(0); };
+    Value *What = B.getInt32(uint32_t(It.What));
+    if (It.IsFilled && It.What == abi::Action::CopyOut)
+      What = B.CreateSelect(It.IsFilled, What,
+                            B.getInt32(uint32_t(abi::Action::Copy)));
+    Set(offsetof(abi::Item, What), What);
+    Set(offsetof(abi::Item, UsedBegin), OrZero(It.UsedBegin));
+    Set(offsetof(abi::Item, UsedEnd), OrZero(It.UsedEnd));
     Set(offsetof(abi::Item, Flags), It.Flags);
     Set(offsetof(abi::Item, Rank), B.getInt32(It.Dimensions.size()));
     Set(offsetof(abi::Item, IndirectDims), B.getInt32(It.IndirectDimensions));
     Set(offsetof(abi::Item, Base), It.Base);
     Set(offsetof(abi::Item, Holder),
         It.Holder ? It.Holder : Constant::getNullValue(B.getPtrTy()));
-    Set(offsetof(abi::Item, ElementBytes),
-        It.ElementBytes ? It.ElementBytes : B.getInt64(0));
+    Set(offsetof(abi::Item, ElementBytes), OrZero(It.ElementBytes));
     Set(offsetof(abi::Item, Dims), emitDimensions(B, It));
   }
   if (!Items.empty())

@@ -16,6 +16,11 @@ struct DataItem {
   /// Lower bound, length and stride.
   llvm::SmallVector<std::array<llvm::Value *, 3>, 2> Dimensions;
   uint32_t IndirectDimensions = 0;
+  /// If not null, `CopyOut` needs this condition, and is otherwise `Copy`.
+  llvm::Value *IsFilled = nullptr;
+  /// Null for 0.
+  llvm::Value *UsedBegin = nullptr;
+  llvm::Value *UsedEnd = nullptr;
 };
 
 /// Gives the items as the runtime leaves them.

@@ -2,6 +2,7 @@
 
 #include "codegen/bands/Outline.h"
 #include "codegen/kernel/Finish.h"
+#include "prepare/HostAddresses.h"
 #include "region/IRUtils.h"
 
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -32,7 +33,10 @@ static void lowerRead(CallBase &Read, Value *Handle) {
   Type *T = Read.getType();
   Value *From = Read.getArgOperand(0);
   if (T->isPointerTy()) {
-    replaceAndErase(&Read, emitCall(B, "__gw_read_pointer", T, {Handle, From}));
+    replaceAndErase(
+        &Read,
+        emitCall(B, "__gw_read_pointer", T,
+                 {Handle, From, B.getInt32(uint32_t(pointerReadOf(Read)))}));
     return;
   }
   Value *To = createEntryAlloca(*Read.getFunction(), T);
@@ -45,6 +49,13 @@ static void lowerRead(CallBase &Read, Value *Handle) {
 static void lowerResult(CallBase &Result, Value *Handle) {
   IRBuilder<> B(&Result);
   Value *Last = Result.getArgOperand(1);
+  if (givesPointer(Result)) {
+    emitCall(B, "__gw_write_pointer", B.getVoidTy(),
+             {Handle, Result.getArgOperand(0),
+              B.CreateBitOrPointerCast(Last, B.getPtrTy())});
+    Result.eraseFromParent();
+    return;
+  }
   Value *From = createEntryAlloca(*Result.getFunction(), Last->getType());
   B.CreateStore(Last, From);
   emitCall(

@@ -33,6 +33,43 @@ abi::Action chooseAction(const Region &R, const Input &In, const Extent &Used) {
                                                        : abi::Action::Copy;
 }
 
+/// Whether it takes few instructions, so that each launch can afford it.
+bool isCheap(ArrayRef<Value *> Roots) {
+  constexpr size_t MostValues = 256;
+  SmallSetVector<Value *, 32> Seen(Roots.begin(), Roots.end());
+  for (size_t Next = 0; Next < Seen.size() && Seen.size() <= MostValues; ++Next)
+    if (auto *I = dyn_cast<Instruction>(Seen[Next]);
+        I && !isa<LoadInst, PHINode>(I))
+      Seen.insert(I->value_op_begin(), I->value_op_end());
+  return Seen.size() <= MostValues;
+}
+
+/// See `abi::HasMembers`. For a pointer, this assumes it leads to one struct.
+Value *emitHasMembers(IRBuilderBase &B, const Region &R, const Input &In) {
+  if (In.Struct >= 0 && In.ElementBytes != 0)
+    return In.Map == Mapping::Target
+               ? B.getTrue()
+               : B.CreateICmpEQ(In.Bytes, B.getInt64(In.ElementBytes));
+  // No front end describes a global that only callees name. Flang mangles the
+  // names of all but common blocks.
+  const auto *Global = dyn_cast<GlobalVariable>(In.Host);
+  return B.getInt1(
+      Global && In.Map == Mapping::Object && In.ElementBytes == 0 &&
+      (Global->getValueType()->isStructTy() ||
+       (R.Construct.D->Fortran && !Global->getName().starts_with("_Q"))));
+}
+
+void describeUse(IRBuilderBase &B, const HostRange &Range, Value *Known,
+                 DataItem &It) {
+  Value *Any = B.CreateICmpSLT(Range.Begin, Range.End);
+  const auto IfKnown = [&](Value *Bound, int64_t IfEmpty) {
+    return B.CreateSelect(
+        Known, B.CreateSelect(Any, Bound, B.getInt64(IfEmpty)), B.getInt64(0));
+  };
+  It.UsedBegin = IfKnown(Range.Begin, 1);
+  It.UsedEnd = IfKnown(Range.End, 0);
+}
+
 DataItem describe(IRBuilderBase &B, const Region &R, const Input &In,
                   const Extent &Used, Value *Trusted) {
   uint32_t Flags = In.Map == Mapping::Snapshot ? 0 : abi::Implicit;
@@ -44,31 +81,64 @@ DataItem describe(IRBuilderBase &B, const Region &R, const Input &In,
   Value *One = B.getInt64(1);
   DataItem It{
       In.Name, chooseAction(R, In, Used), nullptr, In.Host, nullptr, One, {}};
+  const HostRange &Range = Used.Hull;
+  Value *Known = Used.Exact ? B.CreateAnd(Used.Exact, Trusted) : B.getFalse();
+  It.IsFilled = Known;
+  if (Used.Exact && !In.UsedByCallee &&
+      (In.Map == Mapping::Target ||
+       (In.Map == Mapping::Object && isCheap({Range.Begin, Range.End, Known}))))
+    describeUse(B, Range, Known, It);
+  const auto AddMembers = [&](Value *To, Value *If) {
+    return B.CreateOr(
+        To, B.CreateSelect(If, B.getInt32(abi::HasMembers), B.getInt32(0)));
+  };
   if (In.Map != Mapping::Target) {
-    const bool Covered = In.Covered && In.Map == Mapping::Object;
-    It.Flags = B.getInt32(Flags | (Covered ? abi::Covered : 0));
+    const bool IsObject = In.Map == Mapping::Object;
+    It.Flags = B.getInt32(Flags | (In.Covered && IsObject ? abi::Covered : 0));
+    if (IsObject)
+      It.Flags = AddMembers(It.Flags, emitHasMembers(B, R, In));
     It.Dimensions.push_back({In.Offset ? In.Offset : Zero, In.Bytes, One});
     return It;
   }
   It.Holder = In.Descriptor;
   Flags |= In.Descriptor ? abi::Described : 0;
   // A pointer that is only compared or passed on needs no copy.
-  const bool MayBeAbsent = In.Covered || !Used.isUsed();
-  Value *Unknown =
-      B.getInt32(Flags | (MayBeAbsent ? abi::Covered : abi::UnknownSize));
-  if (!Used.Exact) {
-    It.Flags = Unknown;
+  if (!Used.isUsed()) {
+    It.Flags = B.getInt32(Flags | abi::Covered);
     It.Dimensions.push_back({Zero, Zero, One});
     return It;
   }
-  const HostRange &Range = Used.Hull;
-  Value *Known = B.CreateAnd(Used.Exact, Trusted);
-  Value *Any = B.CreateAnd(Known, B.CreateICmpSLT(Range.Begin, Range.End));
-  It.Flags = B.CreateSelect(Known, B.getInt32(Flags), Unknown);
-  It.Dimensions.push_back(
-      {B.CreateSelect(Any, Range.Begin, Zero),
-       B.CreateSelect(Any, B.CreateSub(Range.End, Range.Begin), Zero), One});
+  Value *HasMembers = emitHasMembers(B, R, In);
+  Value *Element = B.getInt64(In.ElementBytes);
+  Value *Begin = Zero;
+  Value *Bytes = Element;
+  It.Flags =
+      B.getInt32(Flags | abi::UnknownSize | (In.Covered ? abi::Covered : 0));
+  if (Used.Exact) {
+    Value *Any = B.CreateICmpSLT(Range.Begin, Range.End);
+    It.Flags = B.CreateSelect(Known, B.getInt32(Flags), It.Flags);
+    Begin = B.CreateSelect(B.CreateLogicalAnd(Known, Any), Range.Begin, Zero);
+    Bytes = B.CreateSelect(
+        Known, B.CreateSelect(Any, B.CreateSub(Range.End, Range.Begin), Zero),
+        Bytes);
+    HasMembers =
+        B.CreateAnd({HasMembers, B.CreateIsNotNeg(Begin),
+                     B.CreateICmpSLE(B.CreateAdd(Begin, Bytes), Element)});
+  }
+  It.Flags = AddMembers(It.Flags, HasMembers);
+  It.Dimensions.push_back({Begin, Bytes, One});
   return It;
+}
+
+/// Tells the runtime that kernels write where a `deviceptr` points.
+DataItem describeWrite(IRBuilderBase &B, const Input &In) {
+  return {In.Name,
+          abi::Action::Present,
+          B.getInt32(abi::Implicit | abi::Covered | abi::Written),
+          In.Host,
+          nullptr,
+          nullptr,
+          {}};
 }
 
 bool isOneElement(const Input &In) {
@@ -107,11 +177,13 @@ void report(const Region &R, const Input &In, const Extent &Used,
 
 void reportScalars(const Region &R, ArrayRef<unsigned> Numbers, Report &Out) {
   SetVector<StringRef> Names;
+  // A Fortran pointer or a complex number is several inputs.
+  SetVector<StringRef> Returned;
   for (const unsigned Number : Numbers) {
     const Input &In = R.Inputs[Number];
     if (In.ImplicitFirstprivate)
       Names.insert(In.Name);
-    else if (In.Returned)
+    else if (In.Returned && Returned.insert(In.Name))
       report(R, In, {}, abi::Action::Copy, Out);
   }
   if (!Names.empty())
@@ -130,6 +202,7 @@ void bindInputs(IRBuilderBase &B, const Region &R, Function &Code,
   for (const CallBase *Call : callsTo(Code, placeholder::Input))
     Used[constantArgument(*Call, 0)] = true;
   SmallVector<DataItem> Items;
+  SmallVector<DataItem> Writes;
   SmallVector<unsigned> Mapped;
   SmallVector<unsigned> Direct;
   for (const auto [Number, In] : enumerate(R.Inputs)) {
@@ -138,6 +211,8 @@ void bindInputs(IRBuilderBase &B, const Region &R, Function &Code,
     if (In.Map == Mapping::None || In.Returned) {
       Bound[Number].Passed = In.Host;
       Direct.push_back(Number);
+      if (!In.Returned && Number < Extents.size() && Extents[Number].Written)
+        Writes.push_back(describeWrite(B, In));
       continue;
     }
     const Extent Range = Number < Extents.size() ? Extents[Number] : Extent();
@@ -149,6 +224,7 @@ void bindInputs(IRBuilderBase &B, const Region &R, Function &Code,
   if (Out)
     reportScalars(R, Direct, *Out);
 
+  Items.append(Writes);
   const HostRecord Answers = emitDataCall(B, Handle, Items, Constants);
   for (const auto [Index, Number] : enumerate(Mapped)) {
     const auto Read = [&, At = Index * sizeof(abi::Item)](Type *T,

@@ -3,6 +3,7 @@
 #include "abi/Overlap.h"
 #include "codegen/overlap/Mirror.h"
 #include "codegen/overlap/Steering.h"
+#include "prepare/HostAddresses.h"
 #include "region/IRUtils.h"
 #include "region/Options.h"
 
@@ -156,7 +157,7 @@ void sendOutputs(CallBase &Kernel, Value *Handle) {
       return;
     for (const Use &Put : Output->uses()) {
       CallBase *Result = asCallTo(Put.getUser(), placeholder::Result);
-      if (!Result || Put.getOperandNo() != 1)
+      if (!Result || Put.getOperandNo() != 1 || givesPointer(*Result))
         return;
       Results.emplace_back(Result, Output->getIndices()[0]);
     }

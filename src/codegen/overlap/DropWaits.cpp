@@ -61,7 +61,7 @@ std::optional<SmallPtrSet<Instruction *, 8>> usesOfLocal(Value *Variable) {
   while (!Addresses.empty())
     for (const Use &U : Addresses.pop_back_val()->uses()) {
       auto *By = cast<Instruction>(U.getUser());
-      if (isa<GetElementPtrInst>(By))
+      if (isa<GetElementPtrInst>(By) || asCallTo(By, "__gw_if_readable"))
         Addresses.push_back(By);
       else if (isa<LoadInst, MemIntrinsic, LifetimeIntrinsic>(By) ||
                (isa<StoreInst>(By) && U.getOperandNo() == 1) ||

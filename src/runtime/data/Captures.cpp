@@ -38,14 +38,15 @@ Mapping &Captures::create(const Region &R, const abi::Item &I, Range Section) {
 
 void Captures::hold(const Region &R, const abi::Item &I, Mapping &M,
                     Range Section) {
-  const bool Out = copiesOut(I);
+  const bool Out = copiesOut(I) && !I.IndirectDims;
   const bool IsOwn = std::ranges::none_of(
       Holds, [&](const Hold &H) { return H.Target == &M && H.By != &R; });
-  if (copiesIn(I) && (IsOwn || (I.Flags & abi::AlwaysIn)))
+  if ((copiesIn(I) || mayMeanElement(I)) &&
+      (IsOwn || (I.Flags & abi::AlwaysIn)))
     move(M, Direction::Upload, Section);
   ++M.Structured;
-  Holds.push_back(
-      {&R, &M, Section, Out && IsOwn, Out && (I.Flags & abi::AlwaysOut) != 0});
+  Holds.push_back({&R, &M, Section, Out && IsOwn,
+                   Out && (I.Flags & abi::AlwaysOut) != 0, boxesOf(I)});
 }
 
 bool Captures::apply(const Region &R, abi::Item &I) {
@@ -53,6 +54,15 @@ bool Captures::apply(const Region &R, abi::Item &I) {
     IsUsed = true;
   if (!IsUsed || !I.Base)
     return false;
+  if (!(I.Flags & abi::MayMeanLast) || !isUpdate(I))
+    return applyToSection(R, I);
+  abi::Item Element = I;
+  abi::Dim Place{};
+  narrowToElement(Element, Place);
+  return applyToSection(R, Element);
+}
+
+bool Captures::applyToSection(const Region &R, abi::Item &I) {
   const std::lock_guard Guard(Mutex);
   const bool IsSized = !(I.Flags & (abi::BarePointer | abi::UnknownSize));
   const Range Section = IsSized ? enclose(I) : Range();
@@ -74,7 +84,7 @@ bool Captures::apply(const Region &R, abi::Item &I) {
   I.ExtentEnd = M->Host.End;
   const Direction Way =
       I.What == Action::UpdateSelf ? Direction::Download : Direction::Upload;
-  if (I.What != Action::UpdateSelf && I.What != Action::UpdateDevice) {
+  if (!isUpdate(I)) {
     if (IsClause && R.isStructured() && allocates(I))
       hold(R, I, *M, Section);
   } else if (IsSized) {
@@ -94,8 +104,12 @@ void Captures::leave(const Region &R) {
   std::erase_if(Holds, [&](const Hold &H) {
     if (H.By != &R)
       return false;
-    if (H.CopiesOut || H.AlwaysCopiesOut)
-      move(*H.Target, Direction::Download, H.Section);
+    if (H.CopiesOut || H.AlwaysCopiesOut) {
+      if (H.Parts.empty())
+        move(*H.Target, Direction::Download, H.Section);
+      for (const auto &[Start, Shape] : H.Parts)
+        copyRows(Direction::Download, H.Target->toDevice(Start), Start, Shape);
+    }
     if (--H.Target->Structured == 0) {
       Dev.release(*R.Work, H.Target->OnDevice);
       Table.erase(*H.Target);

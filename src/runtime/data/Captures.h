@@ -29,8 +29,10 @@ private:
     Range Section;
     bool CopiesOut;
     bool AlwaysCopiesOut;
+    Boxes Parts;
   };
 
+  bool applyToSection(const Region &R, abi::Item &I);
   Mapping &create(const Region &R, const abi::Item &I, Range Section);
   void hold(const Region &R, const abi::Item &I, Mapping &M, Range Section);
 

@@ -19,10 +19,11 @@ public:
   virtual void read(Region &R, void *To, Address From, uint64_t Bytes) = 0;
   virtual void write(Region &R, Address To, const void *From,
                      uint64_t Bytes) = 0;
-  virtual Address readPointer(Region &R, Address Holder) = 0;
-  /// Returns what the launch needs to find globals.
-  virtual const GlobalAddresses *prepareLaunch(Region &R,
-                                               const abi::Kernel &K) = 0;
+  virtual Address readPointer(Region &R, Address Holder,
+                              abi::PointerRead How) = 0;
+  virtual void writePointer(Region &R, Address Holder, Address Value) = 0;
+  /// What a launch needs to find globals.
+  virtual const GlobalAddresses *globals() const = 0;
   virtual void launch(Region &R, const LaunchRequest &Request, Lock *Held) {
     Dev.launch(*R.Work, Request, Held);
   }
@@ -30,6 +31,8 @@ public:
   /// For the program, which may then write through it. 0 unless all of the
   /// range is present.
   virtual Address deviceAddress(Range Host) = 0;
+  /// Called before an API routine writes there.
+  virtual void noteDeviceWrite(Address /*OnDevice*/) {}
   virtual Address hostAddress(Address OnDevice) = 0;
   /// The mapping or managed block around a device address. Empty if none.
   virtual Range extentOnDevice(Address /*Inside*/) { return {}; }

@@ -11,12 +11,7 @@
 namespace gangway::runtime {
 namespace {
 
-constexpr uint64_t MostShadowed = 4 * KiB;
 constexpr uint64_t LeastPinned = 256 * KiB;
-
-char *shadowOf(Mapping &M, Address Host) {
-  return M.Shadow.data() + (Host - M.Host.Begin);
-}
 
 /// A clause may copy a constant out, which a kernel cannot have changed.
 bool isConstant(Address Host) {
@@ -26,8 +21,7 @@ bool isConstant(Address Host) {
 } // namespace
 
 bool Mover::canShadow(const Mapping &M) {
-  return M.Host.size() <= MostShadowed && !M.HasEscaped &&
-         M.Kind == Mapping::Storage::Allocated && !Observing;
+  return M.Kind != Mapping::Storage::HostVisible && !Observing;
 }
 
 void *Mover::hostVisible(Region &R, const Mapping &M, Address Host) {
@@ -42,85 +36,84 @@ void Mover::readDevice(Region &R, Range OnDevice, void *To) {
   Dev.wait(*R.Work, nullptr);
 }
 
-void Mover::read(Region &R, Mapping &M, Range Host, void *To) {
-  Swaps.beforeRead(M, R.Work);
-  if (M.Kind == Mapping::Storage::HostVisible) {
-    std::memcpy(To, hostVisible(R, M, Host.Begin), Host.size());
+void Mover::read(Region &R, Mapping &M, Range Host, void *To, bool IsPointer) {
+  const Range Page = Shadows::pageAt(M, Host.Begin);
+  if (!canShadow(M) || !Page.contains(Host)) {
+    Swaps.beforeRead(M, R.Work);
+    if (M.Kind == Mapping::Storage::HostVisible)
+      std::memcpy(To, hostVisible(R, M, Host.Begin), Host.size());
+    else
+      readDevice(R, Range::at(M.toDevice(Host.Begin), Host.size()), To);
     return;
   }
-  if (!canShadow(M)) {
-    readDevice(R, Range::at(M.toDevice(Host.Begin), Host.size()), To);
-    return;
-  }
-  if (!hasShadow(M)) {
+  const char *Shadow = Copies.find(R, M, Page, IsPointer);
+  if (!Shadow) {
+    Swaps.beforeRead(M, R.Work);
     // Another queue that is still at work may be writing other bytes of it.
-    Dev.wait(*R.Work, nullptr);
-    if (Dev.isIdle())
-      M.ShadowEpoch = Epoch;
-    M.Shadow.resize(M.Host.size());
-    readDevice(R, Range::at(M.OnDevice, M.Host.size()), M.Shadow.data());
+    char *Fresh = Copies.renew(R, M, Page, Dev.isIdleBut(R.Work));
+    readDevice(R, Range::at(M.toDevice(Page.Begin), Page.size()), Fresh);
+    Shadow = Fresh;
   }
-  std::memcpy(To, shadowOf(M, Host.Begin), Host.size());
+  std::memcpy(To, Shadow + (Host.Begin - Page.Begin), Host.size());
+}
+
+Address Mover::readPointer(Region &R, Mapping &M, Address Holder) {
+  Address Value = 0;
+  read(R, M, Range::at(Holder, sizeof Value), &Value, /*IsPointer=*/true);
+  return Value;
 }
 
 void Mover::write(Region &R, Mapping &M, Range Host, const void *From) {
   Swaps.beforeWrite(M, R.Work);
+  M.Uploaded = M.Uploaded.join(Host);
   if (M.Kind == Mapping::Storage::HostVisible) {
     std::memcpy(hostVisible(R, M, Host.Begin), From, Host.size());
     return;
   }
-  if (canShadow(M) && Host == M.Host) {
-    M.Shadow.resize(M.Host.size());
-    M.ShadowEpoch = Epoch;
-  }
-  if (hasShadow(M))
-    std::memcpy(shadowOf(M, Host.Begin), From, Host.size());
+  Copies.noteUpload(M, Host, From);
   Dev.write(*R.Work, M.toDevice(Host.Begin), From, Host.size());
   R.HasPublished = true;
 }
 
 void Mover::zero(Region &R, Mapping &M) {
+  M.Uploaded = M.Host;
   if (M.Kind == Mapping::Storage::HostVisible) {
     std::memset(hostVisible(R, M, M.Host.Begin), 0, M.Host.size());
     return;
   }
-  dropShadow(M);
+  Shadows::forget(M, M.Host);
   Dev.zero(*R.Work, M.OnDevice, M.Host.size());
   R.HasPublished = true;
 }
 
-/// A program may count on an `async` upload of pageable memory having read it.
-void Mover::finishUpload(Region &R, const Mapping &M) {
-  if (M.IsPinnedUnasked && !R.IsSync)
-    Dev.wait(*R.Work, nullptr);
-}
-
 void Mover::upload(Region &R, Mapping &M, Range Host) {
-  if (M.Kind == Mapping::Storage::HostVisible ||
-      (canShadow(M) && !Dev.mayWriteHost(Host))) {
+  const bool IsSmall = M.Host.size() <= Shadows::PageBytes && !M.HasEscaped &&
+                       !Observing && M.Kind != Mapping::Storage::Users;
+  // The host's bytes are final unless an earlier download is still to come, or
+  // a queue may be waiting for the program's own work to write them.
+  const bool IsFinal = (IsSmall || R.IsSync) && !Dev.mayWriteHost(Host);
+  if (M.Kind == Mapping::Storage::HostVisible || (IsSmall && IsFinal)) {
     write(R, M, Host, toPointer(Host.Begin));
     return;
   }
-  dropShadow(M);
+  M.Uploaded = M.Uploaded.join(Host);
+  if (IsFinal)
+    Copies.noteUpload(M, Host, toPointer(Host.Begin));
+  else
+    Shadows::forget(M, Host);
   R.TouchesHost = true;
   Dev.copy(*R.Work, Direction::Upload, M.toDevice(Host.Begin), Host.Begin,
            {.Width = Host.size()});
-  finishUpload(R, M);
   R.HasPublished = true;
 }
 
 void Mover::download(Region &R, Mapping &M, Range Host) {
-  void *To = toPointer(Host.Begin);
   R.TouchesHost = true;
-  if (M.Kind == Mapping::Storage::HostVisible) {
-    read(R, M, Host, To);
-  } else if (R.IsSync && hasShadow(M)) {
-    if (std::memcmp(To, shadowOf(M, Host.Begin), Host.size()) != 0)
-      read(R, M, Host, To);
-  } else if (!isConstant(Host.Begin) && !Slices.download(R, M, Host)) {
+  if (M.Kind == Mapping::Storage::HostVisible)
+    read(R, M, Host, toPointer(Host.Begin));
+  else if (!isConstant(Host.Begin) && !Slices.download(R, M, Host))
     Dev.copy(*R.Work, Direction::Download, M.toDevice(Host.Begin), Host.Begin,
              {.Width = Host.size()});
-  }
 }
 
 void Mover::noteWriter(const Region &R, Mapping &M, Range Host) {
@@ -157,8 +150,6 @@ void Mover::transfer(Region &R, Mapping &M, Direction Way, Address Start,
     Swaps.beforeWrite(M, R.Work);
   else
     Swaps.beforeRead(M, R.Work);
-  if (Shape.span() == Shape.Width)
-    pinIfRepeated(M, Shape.Width);
   if (Way == Direction::Download && Shape.span() == Shape.Width)
     orderAfterWriters(R, M, Range::at(Start, Shape.Width));
   const WorkSpan Copying(Dev, R,
@@ -167,12 +158,14 @@ void Mover::transfer(Region &R, Mapping &M, Direction Way, Address Start,
                           M.Kind == Mapping::Storage::HostVisible});
   if (Shape.Rows > 1 && M.Attachments.empty() &&
       M.Kind != Mapping::Storage::HostVisible) {
-    if (Way == Direction::Upload)
-      dropShadow(M);
+    if (Way == Direction::Upload) {
+      M.Uploaded = M.Uploaded.join(Range::at(Start, Shape.span()));
+      Shadows::forget(M, Range::at(Start, Shape.span()));
+      R.HasPublished = true;
+    }
     R.TouchesHost = true;
-    Dev.copy(*R.Work, Way, M.toDevice(Start), Start, Shape);
-    if (Way == Direction::Upload)
-      finishUpload(R, M);
+    if (Way == Direction::Upload || !isConstant(Start))
+      Dev.copy(*R.Work, Way, M.toDevice(Start), Start, Shape);
     return;
   }
   const auto Move = [&](Range Piece) {
@@ -196,21 +189,11 @@ void Mover::transfer(Region &R, Mapping &M, Direction Way, Address Start,
 
 void Mover::pinIfAsked(Mapping &M) {
   if (M.IsPinned || M.Host.size() < LeastPinned ||
-      !(allTargets() & abi::TargetPinned) || isConstant(M.Host.Begin))
+      !(allTargets() & abi::TargetPinned) ||
+      !settings().allows(Overlap::Pinning) || isConstant(M.Host.Begin))
     return;
   Dev.pin(M.Host, /*IsAsked=*/true);
   M.IsPinned = true;
-}
-
-/// Pinning costs about what three copies from pinned memory save.
-void Mover::pinIfRepeated(Mapping &M, uint64_t Bytes) {
-  const uint64_t Enough = 3 * M.Host.size();
-  if (M.IsPinned || Bytes < LeastPinned || M.PagedBytes > Enough)
-    return;
-  M.PagedBytes += Bytes;
-  if (M.PagedBytes > Enough && M.isReferenced() &&
-      settings().allows(Overlap::Pinning) && !isConstant(M.Host.Begin))
-    M.IsPinned = M.IsPinnedUnasked = Dev.pin(M.Host, /*IsAsked=*/false);
 }
 
 } // namespace gangway::runtime

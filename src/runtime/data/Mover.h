@@ -1,20 +1,17 @@
 #ifndef GANGWAY_RUNTIME_DATA_MOVER_H
 #define GANGWAY_RUNTIME_DATA_MOVER_H
 
+#include "runtime/data/Shadows.h"
 #include "runtime/overlap/CopySwaps.h"
 #include "runtime/overlap/SlicedKernels.h"
 
 namespace gangway::runtime {
 
 /// Moves the bytes of mappings, in the order of a region's queue.
-///
-/// Launches read small structs to find their bounds and pointers. So a small
-/// mapping has a shadow on the host, which answers until a kernel may have
-/// written the mapping.
 class Mover {
 public:
-  Mover(Device &Dev, CopySwaps &Swaps, SlicedKernels &Slices)
-      : Dev(Dev), Swaps(Swaps), Slices(Slices) {}
+  Mover(Device &Dev, CopySwaps &Swaps, SlicedKernels &Slices, Shadows &Copies)
+      : Dev(Dev), Swaps(Swaps), Slices(Slices), Copies(Copies) {}
 
   /// Leaves attached pointers as they are, on both sides.
   void transfer(Region &R, Mapping &M, Direction Way, Address Start,
@@ -26,7 +23,9 @@ public:
   void zero(Region &R, Mapping &M);
 
   /// These access the device's copy, and have done with the buffer on return.
-  void read(Region &R, Mapping &M, Range Host, void *To);
+  void read(Region &R, Mapping &M, Range Host, void *To,
+            bool IsPointer = false);
+  Address readPointer(Region &R, Mapping &M, Address Holder);
   void write(Region &R, Mapping &M, Range Host, const void *From);
   void readDevice(Region &R, Range OnDevice, void *To);
 
@@ -36,17 +35,10 @@ public:
   /// Records that the region's next kernel may write `Host`.
   static void noteWriter(const Region &R, Mapping &M, Range Host);
 
-  static void dropShadow(Mapping &M) { M.ShadowEpoch = 0; }
-  void dropAllShadows() { ++Epoch; }
+  static bool canShadow(const Mapping &M);
 
 private:
-  static bool canShadow(const Mapping &M);
-  bool hasShadow(const Mapping &M) const {
-    return M.ShadowEpoch == Epoch && !M.HasEscaped;
-  }
-  void pinIfRepeated(Mapping &M, uint64_t Bytes);
   void orderAfterWriters(Region &R, const Mapping &M, Range Host);
-  void finishUpload(Region &R, const Mapping &M);
   void upload(Region &R, Mapping &M, Range Host);
   void download(Region &R, Mapping &M, Range Host);
   void *hostVisible(Region &R, const Mapping &M, Address Host);
@@ -54,7 +46,7 @@ private:
   Device &Dev;
   CopySwaps &Swaps;
   SlicedKernels &Slices;
-  uint64_t Epoch = 1;
+  Shadows &Copies;
 };
 
 } // namespace gangway::runtime

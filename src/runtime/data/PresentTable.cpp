@@ -20,26 +20,43 @@ Address lastOnDevice(const Mapping &M) { return M.toDevice(M.Host.End - 1); }
 
 } // namespace
 
-Mapping &PresentTable::insert(Range Host, Address OnDevice) {
-  auto Made = std::make_unique<Mapping>();
-  Mapping &M = *Made;
-  ByHost.insert(Host.End - 1, std::move(Made));
-  M.Host = Host;
-  M.OnDevice = OnDevice;
-  if (OnDevice)
+void PresentTable::link(std::unique_ptr<Mapping> Owned) {
+  Mapping &M = *Owned;
+  ByHost.insert(M.Host.End - 1, std::move(Owned));
+  if (M.OnDevice)
     ByDevice.insert(lastOnDevice(M), &M);
+  for (const Address Base : M.Bases)
+    if (!M.Host.contains(Base))
+      ByBase.emplace(Base, &M);
   ++Version;
-  return M;
 }
 
-void PresentTable::erase(Mapping &M) {
+std::unique_ptr<Mapping> PresentTable::unlink(Mapping &M) {
   for (const Address Base : M.Bases)
     ByBase.erase({Base, &M});
   const auto *OnDevice = ByDevice.firstFrom(lastOnDevice(M));
   if (OnDevice && OnDevice->Value == &M)
     ByDevice.erase(OnDevice->Key);
-  ByHost.erase(M.Host.End - 1);
   ++Version;
+  return ByHost.erase(M.Host.End - 1).value_or(nullptr);
+}
+
+Mapping &PresentTable::insert(Range Host, Address OnDevice) {
+  auto Made = std::make_unique<Mapping>();
+  Mapping &M = *Made;
+  M.Host = Host;
+  M.OnDevice = OnDevice;
+  link(std::move(Made));
+  return M;
+}
+
+void PresentTable::erase(Mapping &M) { unlink(M); }
+
+void PresentTable::move(Mapping &M, Range Host, Address OnDevice) {
+  std::unique_ptr<Mapping> Owned = unlink(M);
+  M.Host = Host;
+  M.OnDevice = OnDevice;
+  link(std::move(Owned));
 }
 
 void PresentTable::swapStorage(Mapping &A, Mapping &B) {
@@ -60,6 +77,24 @@ Mapping *PresentTable::findOverlap(Range Host) const {
   const auto *Found = ByHost.firstFrom(Host.Begin);
   return Found && Found->Value->Host.overlaps(Host) ? Found->Value.get()
                                                     : nullptr;
+}
+
+std::vector<Mapping *> PresentTable::findAll(Range Host) const {
+  std::vector<Mapping *> Found;
+  for (Mapping *M = findOverlap(Host); M;
+       M = findOverlap({M->Host.End, Host.End}))
+    Found.push_back(M);
+  return Found;
+}
+
+std::vector<Mapping *> PresentTable::findAllByBase(Address Base) const {
+  std::vector<Mapping *> Found;
+  if (Mapping *Holder = findHolding(Base); Holder && hasBase(*Holder, Base))
+    Found.push_back(Holder);
+  for (auto It = ByBase.lower_bound({Base, nullptr});
+       It != ByBase.end() && It->first == Base; ++It)
+    Found.push_back(It->second);
+  return Found;
 }
 
 Mapping *PresentTable::findContaining(Range Host) const {

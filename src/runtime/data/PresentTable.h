@@ -5,14 +5,58 @@
 #include "runtime/devices/Device.h"
 
 #include <map>
+#include <optional>
 #include <set>
 
 namespace gangway::runtime {
 
 /// A pointer whose device copy holds a device address.
 struct Attachment {
+  /// Whether a kernel has changed it, and the host does not have that yet.
+  bool hasMoved() const { return Host != Given; }
+
   uint64_t Count = 0;
+  /// What the device's copy was last known to hold, and the same for the host.
   Address Value = 0;
+  Address Host = 0;
+  /// What the host's pointer held when the two last agreed.
+  Address Given = 0;
+};
+
+/// When kernels last may have written some memory, by the clock of `Shadows`.
+struct WriteTimes {
+  uint64_t Values = 0;
+  uint64_t Pointers = 0;
+};
+
+/// The host's copy of one page of a mapping's device bytes. See `Shadows`.
+struct ShadowPage {
+  std::vector<char> Bytes;
+  uint64_t Taken = 0;
+  /// The `Region::Batch` that fetched it, which it serves even if it does not
+  /// last.
+  uint64_t Batch = 0;
+  bool Lasts = false;
+  /// Whether the pointers in `Bytes` are as the host gave them. Once they may
+  /// not be, `Uploaded` keeps those bytes.
+  bool IsAsUploaded = false;
+  std::vector<char> Uploaded;
+};
+
+/// Device memory in which several mappings lie as they do on the host.
+struct SharedBlock {
+  Range Host;
+  Address OnDevice = 0;
+};
+
+/// Of a mapping that `a[k]` made, with `k` taken for a length.
+struct LengthGuess {
+  /// What the clause would mean otherwise.
+  Range Element;
+  /// Encloses what kernels have accessed.
+  Range Touched;
+  bool CopiesIn = false;
+  bool IsZeroed = false;
 };
 
 /// The last kernel of an async queue that may write a mapping.
@@ -25,7 +69,7 @@ struct Writer {
 
 /// A range of host memory that is present.
 struct Mapping {
-  enum class Storage : uint8_t { Allocated, HostVisible, Users };
+  enum class Storage : uint8_t { Allocated, InBlock, HostVisible, Users };
 
   Address toDevice(Address A) const { return OnDevice + (A - Host.Begin); }
   Address toHost(Address A) const { return Host.Begin + (A - OnDevice); }
@@ -62,12 +106,13 @@ struct Mapping {
 
   Storage Kind = Storage::Allocated;
   bool IsPinned = false;
-  bool IsPinnedUnasked = false;
-  /// What large copies have moved while it was pageable.
-  uint64_t PagedBytes = 0;
+  std::shared_ptr<SharedBlock> Block;
+  /// The directive that made it made another from the same base.
+  bool HasSiblings = false;
+  std::optional<LengthGuess> Guess;
   /// Clauses have overlapped it in part, which shared memory allows.
   bool IsInexact = false;
-  /// The program has its device address, so it may change at any time.
+  /// The program can find its device address, so it may change at any time.
   bool HasEscaped = false;
   /// Its device address may be kept on the device, so its storage must stay.
   bool IsFixed = false;
@@ -77,9 +122,16 @@ struct Mapping {
   uint64_t Bindings = 0;
   /// The kernel that it was last downloaded after, with no wait between.
   const abi::Kernel *DownloadedAfter = nullptr;
-  /// A copy of the device's bytes, and the epoch in which that is true.
-  std::vector<char> Shadow;
-  uint64_t ShadowEpoch = 0;
+
+  /// By the host address of each page.
+  std::map<Address, ShadowPage> Shadow;
+  /// Encloses what the host has written to the device's copy.
+  Range Uploaded;
+  /// By the clock of `Shadows`.
+  WriteTimes Written;
+  uint64_t MadeAt = 0;
+  /// When `Attachments` last took in what kernels have done.
+  uint64_t PointersSeenAt = 0;
 };
 
 /// The mappings of one device. None overlaps another on the host.
@@ -87,6 +139,8 @@ class PresentTable final : public GlobalAddresses {
 public:
   Mapping &insert(Range Host, Address OnDevice);
   void erase(Mapping &M);
+  /// Gives it other addresses, which no other mapping has.
+  void move(Mapping &M, Range Host, Address OnDevice);
   /// They have the same size.
   void swapStorage(Mapping &A, Mapping &B);
 
@@ -95,6 +149,10 @@ public:
 
   /// The lowest that overlaps.
   Mapping *findOverlap(Range Host) const;
+  /// All that overlap, in order.
+  std::vector<Mapping *> findAll(Range Host) const;
+  /// All that clauses have reached from `Base`.
+  std::vector<Mapping *> findAllByBase(Address Base) const;
   Mapping *findHolding(Address A) const { return findOverlap(Range::at(A, 1)); }
   Mapping *findContaining(Range Host) const;
   Mapping *findOnDevice(Address A) const;
@@ -113,6 +171,9 @@ public:
   uint64_t version() const override;
 
 private:
+  void link(std::unique_ptr<Mapping> M);
+  std::unique_ptr<Mapping> unlink(Mapping &M);
+
   /// By the last byte, so that `firstFrom` finds the holder of an address.
   mutable AddressIndex<std::unique_ptr<Mapping>> ByHost;
   mutable AddressIndex<Mapping *> ByDevice;

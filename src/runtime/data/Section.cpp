@@ -113,6 +113,42 @@ void forEachBox(const abi::Item &I,
                  [&](Address Start) { Visit(Start, Shape); });
 }
 
+Boxes boxesOf(const abi::Item &I) {
+  Boxes Found;
+  if (I.Rank == 0 || I.IndirectDims || (I.Flags & abi::BarePointer) ||
+      (I.Rank == 1 && I.Dims[0].Stride == I.ElementBytes) || enclose(I).empty())
+    return Found;
+  forEachBox(I, [&](Address Start, const Box &Shape) {
+    Found.emplace_back(Start, Shape);
+  });
+  if (Found.size() == 1 && Found[0].second.Rows == 1)
+    Found.clear();
+  return Found;
+}
+
+std::optional<Range> usedRange(const abi::Item &I) {
+  if (I.UsedBegin == I.UsedEnd)
+    return std::nullopt;
+  if (I.UsedBegin > I.UsedEnd)
+    return Range();
+  return Range{baseOf(I) + I.UsedBegin, baseOf(I) + I.UsedEnd};
+}
+
+Range elementOf(const abi::Item &I) {
+  const int64_t Back = I.Flags & abi::MayMeanLast ? 1 : 0;
+  Address Start = baseOf(I);
+  for (const abi::Dim &D : std::span(I.Dims, I.Rank))
+    Start += static_cast<uint64_t>(D.Length - Back) * D.Stride;
+  return Range::at(Start, I.ElementBytes);
+}
+
+void narrowToElement(abi::Item &I, abi::Dim &Place) {
+  Place = {static_cast<int64_t>(elementOf(I).Begin - baseOf(I)), 1, 1};
+  I.Flags &= ~(abi::MayMeanNext | abi::MayMeanLast);
+  I.Rank = 1;
+  I.Dims = &Place;
+}
+
 void forEachRow(const abi::Item &I,
                 const std::function<void(abi::Item &)> &Visit) {
   if (!I.IndirectDims || !I.Base)
@@ -120,7 +156,7 @@ void forEachRow(const abi::Item &I,
   const std::span<const abi::Dim> Outer = directDims(I);
   forEachElement(baseOf(I), Outer, [&](Address Element) {
     abi::Item Row = I;
-    Row.Flags &= ~(abi::Implicit | abi::BarePointer);
+    Row.Flags &= ~(abi::Implicit | abi::BarePointer | abi::MayMeanNext);
     Row.Rank -= Outer.size();
     Row.Dims += Outer.size();
     Row.IndirectDims >>= Outer.size();

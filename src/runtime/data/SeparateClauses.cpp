@@ -2,6 +2,7 @@
 #include "runtime/Errors.h"
 #include "runtime/data/Section.h"
 #include "runtime/data/SeparateData.h"
+#include "runtime/data/SkippedClauses.h"
 #include "runtime/managed/ManagedHeap.h"
 
 #include <cinttypes>
@@ -21,6 +22,22 @@ bool alwaysCopiesOut(const abi::Item &I) {
 bool mapsItself(const abi::Item &I) {
   return (I.Flags & abi::Implicit) && allocates(I) &&
          !(I.Flags & (abi::UnknownSize | abi::Covered));
+}
+
+/// Whether a clause's section may share a mapping with one that it overlaps.
+bool mayShare(const abi::Item &I) {
+  return allocates(I) && !I.IndirectDims && !mayMeanElement(I) &&
+         !(I.Flags & (abi::Implicit | abi::BarePointer | abi::Zero));
+}
+
+/// What the item copies out, when the time comes.
+Region::Hold holdOf(const abi::Item &I, Mapping &M, Range Section) {
+  Region::Hold H{&M, Section, I.Name, copiesOut(I), alwaysCopiesOut(I)};
+  H.IsOfRows = I.IndirectDims != 0;
+  H.MayMeanElement = mayMeanElement(I);
+  if (H.CopiesOut)
+    H.Parts = boxesOf(I);
+  return H;
 }
 
 /// Whether a bare pointer has come to mean the pointer variable itself.
@@ -63,8 +80,13 @@ Mapping *SeparateData::findWhole(const Region &R, const abi::Item &I,
 Range SeparateData::sectionOf(const abi::Item &I) const {
   if (!(I.Flags & abi::BarePointer) || !I.Base)
     return enclose(I);
-  if (const Mapping *M = Table.findByBase(baseOf(I)))
-    return M->Host;
+  if (const Mapping *M = Table.findByBase(baseOf(I))) {
+    // A pointer into the middle of an array does not name all of it.
+    if (!isUpdate(I) || std::ranges::count(M->Bases, baseOf(I)) != 0)
+      return M->Host;
+    return Range::at(baseOf(I), I.ElementBytes ? I.ElementBytes : UINT64_MAX)
+        .intersect(M->Host);
+  }
   if (I.ElementBytes != 0)
     return Range::at(baseOf(I), I.ElementBytes);
   return I.Holder ? Range::at(toAddress(I.Holder), sizeof(void *)) : Range();
@@ -79,16 +101,22 @@ void SeparateData::reference(Region &R, abi::Item &I, Mapping &M, Range Section,
     // Pinning costs more than it saves on a compute construct's one copy.
     if (!R.isCompute())
       Bytes.pinIfAsked(M);
-    Bytes.transfer(R, M, Direction::Upload, Section, I.Name);
+    // One copy is faster, but only a mapping of its own may take the gaps too.
+    transfer(R, M, Direction::Upload, Section, I.Name,
+             IsNew && Section == M.Host ? Boxes() : boxesOf(I));
   }
   if (R.isStructured()) {
     ++M.Structured;
-    R.Holds.push_back({&M, Section, I.Name, MayCopy && copiesOut(I),
-                       MayCopy && alwaysCopiesOut(I), R.IsImplicit,
-                       (I.Flags & abi::Written) != 0, M.HasEscaped,
-                       M.toDevice(baseOf(I))});
+    Region::Hold &H = R.Holds.emplace_back(holdOf(I, M, Section));
+    H.CopiesOut &= MayCopy;
+    H.AlwaysCopiesOut &= MayCopy;
+    H.IsImplicit = R.IsImplicit;
+    H.IsWritten = (I.Flags & abi::Written) != 0;
+    H.MayBeKept = H.IsWritten && !usedRange(I);
+    H.HasEscaped = M.HasEscaped;
+    H.Base = M.toDevice(baseOf(I));
     M.Bindings += R.IsImplicit;
-    R.TouchesHost |= M.Kind != Mapping::Storage::Allocated;
+    R.TouchesHost |= M.Kind > Mapping::Storage::InBlock;
   } else {
     ++M.Dynamic;
   }
@@ -109,12 +137,19 @@ void SeparateData::reference(Region &R, abi::Item &I, Mapping &M, Range Section,
     });
 }
 
-void SeparateData::enter(Region &R, abi::Item &I) {
+void SeparateData::enter(Region &R, abi::Item &I,
+                         std::span<const abi::Item> Later) {
   const Range Section = sectionOf(I);
   if (Section.empty())
     return;
-  Mapping *M = I.What == Action::NoCreate ? Table.findContaining(Section)
-                                          : findWhole(R, I, Section);
+  Mapping *M = Table.findOverlap(Section);
+  if (M && !M->Host.contains(Section)) {
+    if (I.What != Action::NoCreate) {
+      enterPieces(R, I, Section);
+      return;
+    }
+    M = nullptr;
+  }
   if (!M && !allocates(I)) {
     R.HasMissed = true;
     if (I.What == Action::Present && !(I.Flags & abi::IfPresent) &&
@@ -122,20 +157,31 @@ void SeparateData::enter(Region &R, abi::Item &I) {
       failAbsent(R, I, Section);
     return;
   }
-  if (!M)
-    M = &create(R, I, Section);
+  const bool IsNew = !M;
+  // Sections that `enter data` maps must be able to leave one by one.
+  if (IsNew)
+    M = &create(R, I,
+                R.isStructured() && mayShare(I) ? widen(Section, Later, false)
+                                                : Section);
   if (!meansHolder(I, Section))
     Table.noteBase(*M, baseOf(I));
+  const auto HasSameBase = [&](const abi::Item &Other) {
+    return Other.Base == I.Base && Other.Dims != I.Dims;
+  };
+  if (IsNew && std::ranges::count_if(ItemsOfCall, HasSameBase) != 0)
+    M->HasSiblings = true;
   reference(R, I, *M, Section, true);
 }
 
-/// Pointers with no clause may overlap, and must then share one mapping.
-Range SeparateData::widen(Range Section,
-                          std::span<const abi::Item> Later) const {
+/// Sections of one directive may overlap, and must then share one mapping.
+Range SeparateData::widen(Range Section, std::span<const abi::Item> Later,
+                          bool IsImplicit) const {
   for (Range Before; Before != Section;) {
     Before = Section;
     for (const abi::Item &Other : Later) {
-      const Range More = mapsItself(Other) ? enclose(Other) : Range();
+      const Range More = (IsImplicit ? mapsItself(Other) : mayShare(Other))
+                             ? enclose(Other)
+                             : Range();
       if (More.overlaps(Section) && !Table.findOverlap(More))
         Section = Section.join(More);
     }
@@ -157,11 +203,28 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
       I.Flags &= ~abi::UnknownSize;
     }
   }
+  const Range Used = usedRange(I).value_or(Range());
+  Mapping *M = Table.findServing(baseOf(I), Used.empty() ? Section : Used);
+  if (!M && !Used.empty() && Used != Section)
+    M = Table.findServing(baseOf(I), Section);
+  if (!M && (I.Flags & abi::HasMembers))
+    M = Table.findOverlap(enclose(I));
+  if (M && M->Guess)
+    noteTouch(R, I, *M);
+  if (M && !Used.empty() && !M->Host.overlaps(Used) &&
+      !(I.Flags & abi::Covered) && !Table.findOverlap(Used)) {
+    // Only parts that the kernel does not use are present.
+    M = nullptr;
+    Section = Used;
+  }
+  if (M && enterUsedPieces(R, I, *M))
+    return;
+  if (!M && (I.Flags & abi::Covered) && wasSkipped(I))
+    I.Flags &= ~abi::Covered;
   const bool CanMap = mapsItself(I) && !Section.empty();
-  Mapping *M = Table.findServing(baseOf(I), Section);
   // A mapping that this region inferred is no promise about other accesses.
   if (M && CanMap && M->ImplicitIn == R.Serial)
-    M = findWhole(R, I, Section);
+    M = findWhole(R, I, Used.empty() ? Section : Used);
 
   if (!M) {
     const Address Inside = Section.empty() ? baseOf(I) : Section.Begin;
@@ -179,7 +242,7 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
         failAbsent(R, I, Section);
       return;
     }
-    M = &create(R, I, widen(Section, Later));
+    M = &create(R, I, widen(Section, Later, true));
     M->ImplicitIn = R.Serial;
     Table.noteBase(*M, baseOf(I));
   }
@@ -193,62 +256,93 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
   I.ExtentEnd = M->Host.End;
 }
 
+void SeparateData::copyOut(Region &R, const Region::Hold &H) {
+  Mapping &M = *H.Target;
+  if (H.IsOfRows)
+    movePointers(R, M, Direction::Download, H.Section);
+  else if (!H.MayMeanElement || !downloadGuess(R, M, H.Name))
+    transfer(R, M, Direction::Download, H.Section.intersect(M.Host), H.Name,
+             H.Parts);
+}
+
+void SeparateData::exitPiece(Region &R, abi::Item &I, Mapping &M,
+                             Range Section) {
+  // Only `acc_unmap_data` ends what `acc_map_data` began.
+  const uint64_t Least = M.Kind == Mapping::Storage::Users ? 1 : 0;
+  if (M.Dynamic > Least)
+    M.Dynamic = I.Flags & abi::Finalize ? Least : M.Dynamic - 1;
+  if (!M.isReferenced())
+    orderAfterUsers(R, M);
+  if (copiesOut(I) && (!M.isReferenced() || alwaysCopiesOut(I)))
+    copyOut(R, holdOf(I, M, Section));
+  if (!M.isReferenced())
+    destroy(R, M);
+}
+
 void SeparateData::exit(Region &R, abi::Item &I) {
   const Range Section = sectionOf(I);
-  const bool Finalize = (I.Flags & abi::Finalize) != 0;
-  if (I.IndirectDims)
+  if (I.IndirectDims) {
+    // The rows' pointers come first, since their exit detaches them.
+    if (Mapping *Rows = Table.findContaining(Section); Rows && copiesOut(I))
+      movePointers(R, *Rows, Direction::Download, Section);
     forEachRow(I, [&](abi::Item &Row) { exit(R, Row); });
-  Mapping *M = findWhole(R, I, Section);
+  }
+  Mapping *M = Table.findOverlap(Section);
   if (!M)
     return;
   if (I.Holder && !meansHolder(I, Section))
-    detach(R, toAddress(I.Holder), Finalize);
-  // Only `acc_unmap_data` ends what `acc_map_data` began.
-  const uint64_t Least = M->Kind == Mapping::Storage::Users ? 1 : 0;
-  if (M->Dynamic > Least)
-    M->Dynamic = Finalize ? Least : M->Dynamic - 1;
-  if (!M->isReferenced())
-    orderAfterUsers(R, *M);
-  if (copiesOut(I) && (!M->isReferenced() || alwaysCopiesOut(I)))
-    Bytes.transfer(R, *M, Direction::Download, Section, I.Name);
-  if (!M->isReferenced())
-    destroy(R, *M);
+    detach(R, toAddress(I.Holder), (I.Flags & abi::Finalize) != 0);
+  if (M->Host.contains(Section))
+    exitPiece(R, I, *M, Section);
+  else
+    for (Mapping *Piece : findPieces(R, I, Section))
+      exitPiece(R, I, *Piece, Section);
 }
 
 void SeparateData::update(Region &R, abi::Item &I) {
+  const Direction Way =
+      I.What == Action::UpdateDevice ? Direction::Upload : Direction::Download;
+  const Range Section = sectionOf(I);
+  Mapping *M = Table.findOverlap(Section);
   if (I.IndirectDims) {
+    if (M)
+      movePointers(R, *M, Way, Section);
     forEachRow(I, [&](abi::Item &Row) {
       if (!useManaged(R, Row))
         update(R, Row);
     });
     return;
   }
-  const Range Section = sectionOf(I);
-  if (Section.empty())
-    return;
-  Mapping *M = findWhole(R, I, Section);
   if (!M) {
-    if (!(I.Flags & abi::IfPresent))
+    // A pointer that a kernel has set came back with that kernel.
+    const bool IsCurrent =
+        (I.Flags & abi::BarePointer) && isDeviceAddress(baseOf(I));
+    if (!Section.empty() && !(I.Flags & abi::IfPresent) && !IsCurrent)
       failAbsent(R, I, Section);
     return;
   }
-  noteUse(R, *M);
-  Bytes.pinIfAsked(*M);
-  const Direction Way =
-      I.What == Action::UpdateDevice ? Direction::Upload : Direction::Download;
-  if (I.Flags & abi::BarePointer)
-    Bytes.transfer(R, *M, Way, Section, I.Name);
+  const Boxes Parts = boxesOf(I);
+  const auto Update = [&](Mapping &Piece) {
+    noteUse(R, Piece);
+    Bytes.pinIfAsked(Piece);
+    if (Way == Direction::Upload || !mayMeanElement(I) ||
+        !downloadGuess(R, Piece, I.Name))
+      transfer(R, Piece, Way, Section.intersect(Piece.Host), I.Name, Parts);
+  };
+  if (M->Host.contains(Section))
+    Update(*M);
   else
-    forEachBox(I, [&](Address Start, const Box &Shape) {
-      Bytes.transfer(R, *M, Way, Start, Shape, I.Name);
-    });
+    for (Mapping *Piece : findPieces(R, I, Section))
+      Update(*Piece);
 }
 
 void SeparateData::useDevice(Region &R, abi::Item &I) {
   const Range Section = I.Flags & abi::BarePointer ? Range() : enclose(I);
   if (Mapping *M = Table.findServing(baseOf(I), Section)) {
-    Swaps.fix(*M, nullptr);
-    M->HasEscaped = true;
+    // A library gets one address for all that the clause names.
+    if (!Section.empty() && !M->Host.contains(Section))
+      joinIfInPieces(R, I, Section);
+    escape(*M);
     I.Device = toPointer(M->toDevice(baseOf(I)));
   } else if (I.Base && !(I.Flags & abi::IfPresent) &&
              !isDeviceAddress(baseOf(I))) {
@@ -286,7 +380,7 @@ void SeparateData::carryOut(Region &R, abi::Item &I,
     detach(R, toAddress(I.Holder), (I.Flags & abi::Finalize) != 0);
   else if (useManaged(R, I))
     return;
-  else if (I.What == Action::UpdateSelf || I.What == Action::UpdateDevice)
+  else if (isUpdate(I))
     update(R, I);
   else if (R.Where.Kind == Construct::HostData)
     useDevice(R, I);
@@ -295,28 +389,31 @@ void SeparateData::carryOut(Region &R, abi::Item &I,
   else if (I.Flags & abi::Implicit)
     enterImplicit(R, I, Later);
   else
-    enter(R, I);
+    enter(R, I, Later);
 }
 
 void SeparateData::apply(Region &R, std::span<abi::Item> Items) {
-  if (R.Serial == 0) {
-    R.Serial = R.Batch = ++Serials;
-    Managed.begin();
-  }
+  startBatch(R);
+  ItemsOfCall = Items;
+  FirstHoldOfCall = R.Holds.size();
   for (size_t Index = 0; Index < Items.size(); ++Index) {
     abi::Item &I = Items[Index];
     if (I.What == Action::Attach)
       continue;
     R.IsImplicit = (I.Flags & abi::Implicit) != 0;
-    carryOut(R, I, Items.subspan(Index + 1));
+    if (mayMeanElement(I) && I.Base && !isInPlace(baseOf(I)))
+      carryOutWithoutColon(R, I);
+    else
+      carryOut(R, I, Items.subspan(Index + 1));
   }
+  ItemsOfCall = {};
 
   for (const abi::Item &I : Items) {
     if (I.What != Action::Attach || !I.Holder)
       continue;
     const Address Target = toAddress(*I.Holder);
     if (Mapping *M = Table.findByBase(Target))
-      Links.push_back({toAddress(I.Holder), M->toDevice(Target), M});
+      Links.push_back({toAddress(I.Holder), M->toDevice(Target), M, true});
     else if (isManaged(Target))
       Links.push_back({toAddress(I.Holder), Target});
   }
@@ -339,7 +436,7 @@ void SeparateData::leave(Region &R) {
     if (!M.isReferenced())
       orderAfterUsers(R, M);
     if (H.AlwaysCopiesOut || (H.CopiesOut && !M.isReferenced()))
-      Bytes.transfer(R, M, Direction::Download, H.Section, H.Name);
+      copyOut(R, H);
   }
   // Count again, so that a mapping with two holds goes at the second.
   for (const Region::Hold &H : R.Holds)

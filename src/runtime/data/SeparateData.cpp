@@ -35,15 +35,9 @@ void SeparateData::signal(acc_event_t What, const Region &R,
   signalData(What, Dev, R, M.Name, M.Host.Begin, M.OnDevice, M.Host.size());
 }
 
-Mapping &SeparateData::create(Region &R, const abi::Item &I, Range Host) {
-  Address OnDevice = 0;
-  // An async region could not copy it back in the order of its queue.
-  if ((I.Flags & abi::Result) && R.isCompute() && R.IsSync &&
-      Host.size() <= MostHostVisible)
-    OnDevice = Dev.allocateHostVisible(Host.size());
-  const bool IsHostVisible = OnDevice != 0;
-  if (!OnDevice)
-    OnDevice = allocate(Host, baseOf(I));
+Address SeparateData::allocateOrFail(const Region &R, const abi::Item &I,
+                                     Range Host) {
+  const Address OnDevice = allocate(Host, baseOf(I));
   if (!OnDevice)
     fail(&R.Where,
          format("out of device memory: %s needs %" PRIu64 " bytes, and %" PRIu64
@@ -51,17 +45,52 @@ Mapping &SeparateData::create(Region &R, const abi::Item &I, Range Host) {
                 quote(I).c_str(), Host.size(), Dev.freeMemory()) +
              Table.describeAround({Host.Begin, Host.Begin}),
          acc_error_out_of_memory);
+  return OnDevice;
+}
+
+Mapping &SeparateData::create(Region &R, const abi::Item &I, Range Host,
+                              const std::shared_ptr<SharedBlock> &In) {
+  Address OnDevice = 0;
+  Mapping::Storage Kind = Mapping::Storage::InBlock;
+  if (In) {
+    OnDevice = In->OnDevice + (Host.Begin - In->Host.Begin);
+  } else if ((I.Flags & abi::Result) && R.isCompute() && R.IsSync &&
+             Host.size() <= MostHostVisible) {
+    // An async region could not copy it back in the order of its queue.
+    OnDevice = Dev.allocateHostVisible(Host.size());
+    Kind = Mapping::Storage::HostVisible;
+  }
+  if (!OnDevice) {
+    OnDevice = allocateOrFail(R, I, Host);
+    Kind = Mapping::Storage::Allocated;
+  }
   Mapping &M = Table.insert(Host, OnDevice);
   M.Name = I.Name;
   M.Where = R.Where;
   M.MadeIn = R.Batch;
-  if (IsHostVisible)
-    M.Kind = Mapping::Storage::HostVisible;
-  signal(acc_ev_alloc, R, M);
+  M.MadeAt = M.PointersSeenAt = Copies.now();
+  M.Kind = Kind;
+  M.Block = In;
+  if (!In)
+    signal(acc_ev_alloc, R, M);
   signal(acc_ev_create, R, M);
   if (I.Flags & abi::Zero)
     Bytes.zero(R, M);
   return M;
+}
+
+void SeparateData::releaseStorage(Region &R, Mapping &M) {
+  if (M.Kind == Mapping::Storage::Users)
+    return;
+  if (!M.Block) {
+    signal(acc_ev_free, R, M);
+    Dev.release(*R.Work, M.OnDevice);
+  } else if (M.Block.use_count() == 1) {
+    // Other queues may still work on the pieces that went earlier.
+    Dev.orderAfterAll(*R.Work);
+    Dev.release(*R.Work, M.Block->OnDevice);
+  }
+  M.Block = nullptr;
 }
 
 void SeparateData::destroy(Region &R, Mapping &M) {
@@ -70,11 +99,34 @@ void SeparateData::destroy(Region &R, Mapping &M) {
   if (M.IsPinned)
     Dev.unpin(M.Host);
   signal(acc_ev_delete, R, M);
-  if (M.Kind != Mapping::Storage::Users) {
-    signal(acc_ev_free, R, M);
-    Dev.release(*R.Work, M.OnDevice);
-  }
+  releaseStorage(R, M);
   Table.erase(M);
+}
+
+void SeparateData::startBatch(Region &R) {
+  if (R.Serial != 0)
+    return;
+  R.Serial = R.Batch = ++Serials;
+  Managed.begin();
+}
+
+void SeparateData::transfer(Region &R, Mapping &M, Direction Way, Range Host,
+                            const char *Name, const Boxes &Parts) {
+  if (Parts.empty() && !Host.empty()) {
+    movePointers(R, M, Way, Host);
+    Bytes.transfer(R, M, Way, Host, Name);
+  }
+  for (const auto &[Start, Shape] : Parts) {
+    const bool IsInside = M.Host.contains(Range::at(Start, Shape.span()));
+    if (!IsInside || !M.Attachments.empty())
+      Shape.forEachRow([&](uint64_t Offset) {
+        transfer(R, M, Way,
+                 Range::at(Start + Offset, Shape.Width).intersect(M.Host),
+                 Name);
+      });
+    else
+      Bytes.transfer(R, M, Way, Start, Shape, Name);
+  }
 }
 
 void SeparateData::noteUse(const Region &R, Mapping &M) {
@@ -97,48 +149,6 @@ void SeparateData::orderAfterUsers(Region &R, Mapping &M) {
     Dev.orderAfter(*R.Work, *M.User);
   M.HasManyUsers = false;
   M.User = nullptr;
-}
-
-void SeparateData::attach(Region &R, Link L) {
-  const Range Pointer = Range::at(L.Holder, sizeof(void *));
-  Mapping *M = Table.findContaining(Pointer);
-  if (!M)
-    return;
-  // Both sides hold the same value, so copies need not spare it.
-  if (isManaged(L.Value)) {
-    M->Attachments.erase(L.Holder);
-    noteUse(R, *M);
-    Bytes.write(R, *M, Pointer, &L.Value);
-    return;
-  }
-  if (L.Target)
-    Swaps.fix(*L.Target, R.Work);
-  Attachment &A = M->Attachments[L.Holder];
-  ++A.Count;
-  if (A.Value != L.Value) {
-    // A pointer that has moved starts its count again.
-    A = {1, L.Value};
-    noteUse(R, *M);
-    Bytes.write(R, *M, Pointer, &L.Value);
-  }
-  if (R.isStructured())
-    R.Attached.push_back(L.Holder);
-}
-
-void SeparateData::detach(Region &R, Address Holder, bool Finalize) {
-  const Range Pointer = Range::at(Holder, sizeof(void *));
-  Mapping *M = Table.findContaining(Pointer);
-  if (!M || !M->isReferenced())
-    return;
-  const auto Found = M->Attachments.find(Holder);
-  if (Found == M->Attachments.end())
-    return;
-  --Found->second.Count;
-  if (Found->second.Count != 0 && !Finalize)
-    return;
-  M->Attachments.erase(Found);
-  noteUse(R, *M);
-  Bytes.write(R, *M, Pointer, toPointer(Holder));
 }
 
 bool SeparateData::isDeviceAddress(Address A) {
@@ -183,6 +193,7 @@ void SeparateData::forEachPiece(Region &R, Range Addresses, bool IsWrite,
 }
 
 void SeparateData::read(Region &R, void *To, Address From, uint64_t Size) {
+  startBatch(R);
   forEachPiece(R, Range::at(From, Size), /*IsWrite=*/false,
                [&](Mapping *M, Range Piece, uint64_t Offset, bool IsDevice) {
                  void *Part = static_cast<char *>(To) + Offset;
@@ -211,34 +222,22 @@ void SeparateData::write(Region &R, Address To, const void *From,
                });
 }
 
-Address SeparateData::readPointer(Region &R, Address Holder) {
-  Address Seen = 0;
-  if (!Table.findHolding(Holder)) {
-    read(R, &Seen, Holder, sizeof Seen);
-    return Seen;
-  }
-  Address OnHost = 0;
-  std::memcpy(&OnHost, toPointer(Holder), sizeof OnHost);
-  if (Table.findByBase(OnHost))
-    return OnHost;
-  read(R, &Seen, Holder, sizeof Seen);
-  return Seen != OnHost && isDeviceAddress(Seen) ? Seen : OnHost;
-}
-
-const GlobalAddresses *SeparateData::prepareLaunch(Region &R,
-                                                   const abi::Kernel &K) {
-  if (K.Flags & abi::WritesUnknown) {
-    Bytes.dropAllShadows();
+void SeparateData::launch(Region &R, const LaunchRequest &Request, Lock *Held) {
+  const uint32_t Flags = Request.Kernel.Flags;
+  const bool WritesPointers = (Flags & abi::WritesPointers) != 0;
+  if ((Flags & abi::WritesUnknown) && !Request.has(abi::Contained)) {
+    Copies.noteKernelWrite(nullptr, WritesPointers);
     Managed.noteUnknownWrites();
   }
   for (const Address OnDevice : R.Written)
     if (Mapping *M = Table.findOnDevice(OnDevice))
-      Mover::dropShadow(*M);
+      Copies.noteKernelWrite(M, WritesPointers);
+  if (Flags & abi::KeepsAddresses)
+    for (const Region::Hold &H : R.Holds)
+      if (H.MayBeKept)
+        escape(*H.Target);
+  startBatch(R);
   R.Batch = ++Serials;
-  return &Table;
-}
-
-void SeparateData::launch(Region &R, const LaunchRequest &Request, Lock *Held) {
   R.TouchesHost |= !Request.has(abi::Contained);
   R.IsSliced = !Swaps.replaces(Request) && Slices.launch(Request, Held);
 }
@@ -251,9 +250,13 @@ Address SeparateData::deviceAddress(Range Host) {
   Mapping *M = Table.findContaining(Host);
   if (!M)
     return 0;
-  Swaps.fix(*M, nullptr);
-  M->HasEscaped = true;
+  escape(*M);
   return M->toDevice(Host.Begin);
+}
+
+void SeparateData::noteDeviceWrite(Address OnDevice) {
+  if (Mapping *M = Table.findOnDevice(OnDevice))
+    escape(*M);
 }
 
 Address SeparateData::hostAddress(Address OnDevice) {

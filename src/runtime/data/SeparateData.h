@@ -12,20 +12,23 @@ class SeparateData final : public DataEnvironment {
 public:
   explicit SeparateData(Device &Dev)
       : DataEnvironment(Dev), Swaps(Dev, Table), Slices(Dev),
-        Bytes(Dev, Swaps, Slices), Managed(Dev) {}
+        Bytes(Dev, Swaps, Slices, Copies), Managed(Dev) {}
 
   // SeparateClauses.cpp
   void apply(Region &R, std::span<abi::Item> Items) override;
   void leave(Region &R) override;
 
+  // SeparatePointers.cpp
+  Address readPointer(Region &R, Address Holder, abi::PointerRead How) override;
+  void writePointer(Region &R, Address Holder, Address Value) override;
+
   // SeparateData.cpp
   void read(Region &R, void *To, Address From, uint64_t Size) override;
   void write(Region &R, Address To, const void *From, uint64_t Size) override;
-  Address readPointer(Region &R, Address Holder) override;
-  const GlobalAddresses *prepareLaunch(Region &R,
-                                       const abi::Kernel &K) override;
+  const GlobalAddresses *globals() const override { return &Table; }
   void launch(Region &R, const LaunchRequest &Request, Lock *Held) override;
   Address deviceAddress(Range Host) override;
+  void noteDeviceWrite(Address OnDevice) override;
   Address hostAddress(Address OnDevice) override;
   Range extentOnDevice(Address Inside) override;
   bool isPresent(Range Host) override;
@@ -48,34 +51,94 @@ private:
     Address Value;
     /// Null for managed memory.
     Mapping *Target = nullptr;
+    /// An `attach` clause or routine names it.
+    bool IsAsked = false;
+  };
+  /// A mapping's new place. It keeps its bytes if it keeps its host range.
+  struct Move {
+    Mapping *What;
+    Range Host;
+    std::shared_ptr<SharedBlock> Block;
   };
 
   // SeparateClauses.cpp
   void carryOut(Region &R, abi::Item &I, std::span<const abi::Item> Later = {});
   /// False if the item is not in managed memory.
   bool useManaged(Region &R, abi::Item &I);
-  void enter(Region &R, abi::Item &I);
+  void enter(Region &R, abi::Item &I, std::span<const abi::Item> Later = {});
   void enterImplicit(Region &R, abi::Item &I, std::span<const abi::Item> Later);
   void reference(Region &R, abi::Item &I, Mapping &M, Range Section,
                  bool MayCopy);
   void exit(Region &R, abi::Item &I);
+  void exitPiece(Region &R, abi::Item &I, Mapping &M, Range Section);
+  void copyOut(Region &R, const Region::Hold &H);
   void update(Region &R, abi::Item &I);
   void useDevice(Region &R, abi::Item &I);
   Range sectionOf(const abi::Item &I) const;
-  Range widen(Range Section, std::span<const abi::Item> Later) const;
+  Range widen(Range Section, std::span<const abi::Item> Later,
+              bool IsImplicit) const;
   /// Null if none of it is present. Partly present is an error.
   Mapping *findWhole(const Region &R, const abi::Item &I, Range Section) const;
   [[noreturn]] void failAbsent(const Region &R, const abi::Item &I,
                                Range Section) const;
 
+  // SeparateSubscripts.cpp
+  void carryOutWithoutColon(Region &R, abi::Item &Written);
+  bool meansElement(const Region &R, const abi::Item &I) const;
+  bool isUsedAsElement(const Mapping &M) const;
+  /// Tests a mapping's `Guess` against what a kernel is about to access.
+  void noteTouch(Region &R, const abi::Item &I, Mapping &M);
+  /// False if the clause meant a length, which the caller then copies.
+  bool downloadGuess(Region &R, Mapping &M, const char *Name);
+
+  // SeparatePieces.cpp
+  /// The mappings that make up a section. It is an error if they do not.
+  std::vector<Mapping *> findPieces(const Region &R, const abi::Item &I,
+                                    Range Section) const;
+  void joinIfInPieces(Region &R, const abi::Item &I, Range Section);
+  void enterPieces(Region &R, abi::Item &I, Range Section);
+  /// For an `Implicit` item. False, with nothing done, if `M` alone serves.
+  bool enterUsedPieces(Region &R, abi::Item &I, Mapping &M);
+  std::vector<Mapping *> findUsedPieces(const abi::Item &I, Mapping &M) const;
+  void referencePieces(Region &R, abi::Item &I,
+                       std::span<Mapping *const> Pieces, Range Section);
+  /// Puts the pieces in one block, which also has room for `Around`.
+  void join(Region &R, const abi::Item &I, std::span<Mapping *const> Pieces,
+            Range Around);
+  std::shared_ptr<SharedBlock> createBlock(const Region &R, const abi::Item &I,
+                                           Range Host);
+  bool canMove(const Region &R, const Mapping &M) const;
+  void move(Region &R, std::span<const Move> Moves);
+  void moveOne(Region &R, const Move &To);
+
+  // SeparatePointers.cpp
+  void attach(Region &R, Link L);
+  void detach(Region &R, Address Holder, bool Finalize);
+  /// The program can find the mapping, and so all that is attached to it.
+  void escape(Mapping &First);
+  /// Carries the changes to the attached pointers in `Host` to the other side.
+  void movePointers(Region &R, Mapping &M, Direction Way, Range Host);
+  void findMovedPointers(Region &R, Mapping &M);
+  void pointAtHostTarget(Region &R, Mapping &M, Address Holder, Attachment &A);
+  void setPointer(Region &R, Mapping &M, Address Holder, Address Value,
+                  Mapping *Target);
+  /// These give the host's counterpart of a device address, if it has one.
+  Address toHostPointer(Address Value) const;
+  Address followPointer(const Mapping &Holder, Address Seen) const;
+
   // SeparateData.cpp
-  Mapping &create(Region &R, const abi::Item &I, Range Host);
+  Address allocateOrFail(const Region &R, const abi::Item &I, Range Host);
+  Mapping &create(Region &R, const abi::Item &I, Range Host,
+                  const std::shared_ptr<SharedBlock> &In = nullptr);
   void destroy(Region &R, Mapping &M);
+  void releaseStorage(Region &R, Mapping &M);
+  void startBatch(Region &R);
+  /// Moves bytes and attached pointers: those of `Parts`, or else of `Host`.
+  void transfer(Region &R, Mapping &M, Direction Way, Range Host,
+                const char *Name, const Boxes &Parts = {});
   void signal(acc_event_t What, const Region &R, const Mapping &M) const;
   void noteUse(const Region &R, Mapping &M);
   void orderAfterUsers(Region &R, Mapping &M);
-  void attach(Region &R, Link L);
-  void detach(Region &R, Address Holder, bool Finalize);
   bool isDeviceAddress(Address A);
   /// Managed memory that `acc_map_data` has not given other device memory.
   bool isInPlace(Address A) const;
@@ -86,9 +149,13 @@ private:
   PresentTable Table;
   CopySwaps Swaps;
   SlicedKernels Slices;
+  Shadows Copies;
   Mover Bytes;
   ManagedData Managed;
   std::vector<Link> Links;
+  /// Those of the running call of `apply`, and the first hold that it made.
+  std::span<abi::Item> ItemsOfCall;
+  size_t FirstHoldOfCall = 0;
   uint64_t Serials = 0;
   std::set<const abi::Module *> Declared;
   uint64_t DeclaredVersion = 0;

@@ -25,14 +25,16 @@ public:
   void write(Region &, Address To, const void *From, uint64_t Bytes) override {
     std::memmove(toPointer(Copies.toCopy(To)), From, Bytes);
   }
-  Address readPointer(Region &R, Address Holder) override {
+  Address readPointer(Region &R, Address Holder, abi::PointerRead) override {
     Address Value = 0;
     read(R, &Value, Holder, sizeof Value);
     return Value;
   }
-  const GlobalAddresses *prepareLaunch(Region &, const abi::Kernel &) override {
-    return nullptr;
+  void writePointer(Region &R, Address Holder, Address Value) override {
+    Value = Copies.toHost(Value);
+    write(R, Holder, &Value, sizeof Value);
   }
+  const GlobalAddresses *globals() const override { return nullptr; }
 
   Address deviceAddress(Range Host) override {
     return Copies.toCopy(Host.Begin);
@@ -74,8 +76,7 @@ void SharedData::enter(Region &R, const abi::Item &I) {
   if (!M) {
     M = &Table.insert(Section, 0);
   } else if (!IsBare && !M->Host.contains(Section)) {
-    for (Mapping *Next = M; Next;
-         Next = Table.findOverlap({Next->Host.End, Section.End}))
+    for (Mapping *Next : Table.findAll(Section))
       Next->IsInexact = true;
   }
   Table.noteBase(*M, baseOf(I));

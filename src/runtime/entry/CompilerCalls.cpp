@@ -116,13 +116,19 @@ void __gw_write(abi::Region *R, void *To, const void *From, int64_t Bytes) {
   R->Owner->Data.write(*R, toAddress(To), From, Bytes);
 }
 
-void *__gw_read_pointer(abi::Region *R, const void *Holder) {
+void *__gw_read_pointer(abi::Region *R, const void *Holder,
+                        abi::PointerRead How) {
   if (isNearNull(Holder))
     return nullptr;
   if (!R->Owner)
     return *static_cast<void *const *>(Holder);
   const Lock Held = R->Owner->Dev.lock();
-  return toPointer(R->Owner->Data.readPointer(*R, toAddress(Holder)));
+  return toPointer(R->Owner->Data.readPointer(*R, toAddress(Holder), How));
+}
+
+void __gw_write_pointer(abi::Region *R, void *Holder, void *Value) {
+  const Lock Held = R->Owner->Dev.lock();
+  R->Owner->Data.writePointer(*R, toAddress(Holder), toAddress(Value));
 }
 
 void __gw_end(abi::Region *R) {

@@ -62,7 +62,7 @@ void oweWait(const Region &R) {
 }
 
 PendingOutputs *oweOutputs(Region &R, const abi::Launch &L,
-                           const abi::Effects *Known) {
+                           const abi::Effects *Known, Lock &Held) {
   const auto IsPlainLocal = [&](const Region::Send &S) {
     return isOnThisStack(S.To.Begin) && !R.Owner->Data.overlapsPresent(S.To);
   };
@@ -70,8 +70,12 @@ PendingOutputs *oweOutputs(Region &R, const abi::Launch &L,
       !uses(Overlap::LateResults) || L.OutputBytes > MostOwedBytes ||
       Owed.NumLaunches == MostOwedLaunches ||
       Owed.NumSends + R.Sends.size() > MostOwedSends ||
-      !std::ranges::all_of(R.Sends, IsPlainLocal))
+      !std::ranges::all_of(R.Sends, IsPlainLocal)) {
+    // An older value for the same variable must not arrive after this one.
+    if (!R.Sends.empty() && Owed.On == R.Owner)
+      deliver(R.Owner->Dev, Held);
     return nullptr;
+  }
   Owed.On = R.Owner;
   for (const Region::Send &S : R.Sends)
     Owed.Sends[Owed.NumSends++] = S;

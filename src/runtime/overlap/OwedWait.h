@@ -15,7 +15,7 @@ void oweWait(const Region &R);
 /// Where a launch notes the outputs that the region has sent to variables, so
 /// that `deliverOutputs` fetches them. Null if they are needed at once.
 PendingOutputs *oweOutputs(Region &R, const abi::Launch &L,
-                           const abi::Effects *Known);
+                           const abi::Effects *Known, Lock &Held);
 
 // The caller of these holds no device's lock.
 

@@ -1,4 +1,4 @@
-// In a data clause `a[n]` means `a[0:n]`, as it does for NVIDIA's compilers.
+// In a data clause `a[n]` may mean `a[0:n]`, as it does for NVIDIA's compilers.
 #include "check.h"
 
 int main(void) {

@@ -26,6 +26,21 @@ long total(std::vector<int> &v) {
   return sum;
 }
 
+// More results are on their way than the runtime lets wait.
+static int lastOfManyResults() {
+  int counts[N] = {}, most = 0;
+#pragma acc data copyin(counts)
+  for (int step = 0; step < 20; step++) {
+#pragma acc kernels
+    {
+      most = 0;
+      for (int i = 0; i < N; i++)
+        most = std::max(most, ++counts[i]);
+    }
+  }
+  return most;
+}
+
 static void totalInto(std::vector<int> &v, long &sum) {
   const int *a = v.data();
 #pragma acc parallel loop reduction(+:sum) present(a)
@@ -139,5 +154,6 @@ int main() {
     CHECK(acc_async_test_all());
   }
   CHECK_EACH(i, N, v[i] == (2 * noise(i)) + 5);
+  CHECK(lastOfManyResults() == 20);
   return finish();
 }

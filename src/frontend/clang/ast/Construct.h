@@ -66,6 +66,8 @@ struct Mention {
   ClauseKind In;
   /// If the item is the variable or a section of it, and not some other part.
   Item *Whole;
+  /// It is a pointer, and the item has no section.
+  bool IsBare = false;
 };
 
 class Construct {

@@ -105,6 +105,7 @@ private:
   bool describeObject();
   bool describeSection();
   bool describeBounds(Dimension &Dim, Expr *Extent);
+  void settleZeroSubscript();
   bool subscriptClass();
   bool checkPrivate();
   bool describeNumbers();
@@ -129,6 +130,7 @@ private:
   Reporter &Report;
   Expr *Base;
   QualType Element;
+  bool IsOneElement = false;
 };
 
 bool ItemDescriber::describe() {
@@ -143,7 +145,9 @@ bool ItemDescriber::describe() {
         {*Key, In.Kind,
          variableOf(Base) && (I.Dimensions.empty() || !Type->isRecordType())
              ? &I
-             : nullptr});
+             : nullptr,
+         I.Dimensions.empty() && Type->isPointerType() &&
+             declaredArray().isNull()});
 
   if (In.Kind == ClauseKind::DevicePtr || In.Kind == ClauseKind::Attach ||
       In.Kind == ClauseKind::Detach)
@@ -175,7 +179,8 @@ void ItemDescriber::addHolder() {
 
 bool ItemDescriber::describePointer() {
   Element = Base->getType()->getPointeeType();
-  I.BarePointer = true;
+  // An update of `this` spares the other objects of an array.
+  I.BarePointer = !isa<CXXThisExpr>(Base) || In.Kind != ClauseKind::UpdateSelf;
   I.Base = C.add(C.Build.valueOf(Base));
   addHolder();
   I.ElementBytes =
@@ -263,6 +268,21 @@ bool ItemDescriber::subscriptClass() {
   return true;
 }
 
+/// `a[0]` is no length, so it is one element.
+void ItemDescriber::settleZeroSubscript() {
+  const auto IsZero = [&](const Dimension &Dim) {
+    Expr *Written = C.written(Dim.Length);
+    return Written->getType()->isIntegralOrEnumerationType() &&
+           constantOf(C.Build.integer(Written)) == 0;
+  };
+  if (!I.HasNoColon || llvm::none_of(I.Dimensions, IsZero))
+    return;
+  I.HasNoColon = false;
+  IsOneElement = true;
+  for (Dimension &Dim : I.Dimensions)
+    std::swap(Dim.Lower, Dim.Length);
+}
+
 bool ItemDescriber::describeSection() {
   if (Base->getType()->getAsCXXRecordDecl() && !subscriptClass())
     return false;
@@ -274,6 +294,7 @@ bool ItemDescriber::describeSection() {
     I.Base = C.add(C.Build.addressOf(Base));
   }
 
+  settleZeroSubscript();
   Dimension *Outer = nullptr;
   for (Dimension &Dim : I.Dimensions) {
     Expr *Extent = nullptr;
@@ -307,6 +328,11 @@ bool ItemDescriber::describeBounds(Dimension &Dim, Expr *Extent) {
                     : integerOf(C, Dim.Lower, "a section's start", Report);
   if (!Lower)
     return false;
+  if (IsOneElement) {
+    Dim.Lower = C.add(Lower);
+    Dim.Length = C.add(C.Build.integer(int64_t{1}));
+    return true;
+  }
   if (Dim.Length == NoOperand && !Extent)
     return error("the length of '" + I.Text +
                  "' is not known; give it, as in '[0:n]'");
@@ -321,6 +347,8 @@ bool ItemDescriber::describeBounds(Dimension &Dim, Expr *Extent) {
                  "'[start:length]'");
   Dim.Lower = C.add(Lower);
   Dim.Length = C.add(Length);
+  if (I.HasNoColon && Extent)
+    Dim.Extent = C.add(C.Build.integer(Extent));
   return true;
 }
 

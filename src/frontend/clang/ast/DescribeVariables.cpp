@@ -182,8 +182,10 @@ void VariableLister::findClauses(VariableKey Key, Variable &V,
   for (const Mention &M :
        llvm::concat<const Mention>(Facts.Enclosing, C.Mentions)) {
     Mentioned |= M.Key == Key;
-    if (M.Key == Key && M.Whole && M.In <= ClauseKind::DevicePtr)
+    if (M.Key == Key && M.Whole && M.In <= ClauseKind::DevicePtr) {
       V.VisibleClause = M.In;
+      V.IsSharedPointer |= M.IsBare && M.In <= ClauseKind::Present;
+    }
   }
   for (const Mention &M : C.Mentions)
     if (M.Key == Key && M.Whole)

@@ -322,9 +322,10 @@ bool ClauseParser::parseItem(TokenRange Text) {
                            ? Text.size()
                            : Trailing.value_or(Text.size()));
   Result.Base = add(Text.take_front(BaseSize), Role::Object);
-  // As in nvc, `copy(a[n])` means `copy(a[0:n])`.
+  // As in nvc, `copy(a[n])` may mean `copy(a[0:n])`.
   const bool Lengths = !Section && C.Kind < ClauseKind::Private &&
                        D.Kind != DirectiveKind::Cache;
+  Result.HasNoColon = Lengths && !OfPointer && BaseSize < Text.size();
   if (!OfPointer &&
       !parseSubscripts(Text.drop_front(BaseSize), Lengths, Result))
     return false;

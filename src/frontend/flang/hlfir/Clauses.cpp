@@ -240,9 +240,10 @@ private:
       L.ElementBytes = L.Bytes;
     } else {
       // nvfortran's users write `copy(a(n, m))` for `copy(a(:n, :m))`.
-      const bool AreUpperBounds =
-          Written.isElement() && C.Kind <= Link && Variable.hasIntrinsicType();
-      addDimensions(New, L, Written, Subscripts, AreUpperBounds);
+      New.HasNoColon =
+          Written.isElement() && !IsWhole && Variable.hasIntrinsicType() &&
+          (C.Kind <= Link || C.Kind == UpdateSelf || C.Kind == UpdateDevice);
+      addDimensions(New, L, Written, Subscripts);
     }
     New.Base = Out.add(L.Base);
     New.ElementBytes = Out.add(L.ElementBytes);
@@ -250,8 +251,8 @@ private:
   }
 
   void addDimensions(Item &New, Layout &L, const WrittenObject &Written,
-                     llvm::ArrayRef<std::array<Value, 3>> Subscripts,
-                     bool AreUpperBounds) {
+                     llvm::ArrayRef<std::array<Value, 3>> Subscripts) {
+    const bool AreUpperBounds = New.HasNoColon;
     namespace arith = mlir::arith;
     const Value Zero = B.number(0);
     const Value One = B.number(1);
@@ -266,11 +267,8 @@ private:
       Value Length = One;
       if (Subscripts.empty() || AreUpperBounds ||
           Written.Subscripts[N].IsRange) {
-        Value Upper =
+        const Value Upper =
             To ? B.subtract(To, Axis.LowerBound) : B.subtract(Axis.Extent, One);
-        // They also write it for an array declared `a(0:n-1, 0:m-1)`.
-        if (AreUpperBounds && Axis.Extent)
-          Upper = B.make<arith::MinSIOp>(Upper, B.subtract(Axis.Extent, One));
         Length = B.add(B.subtract(Upper, Lower), Step ? Step : One);
       }
       if (Step) {
@@ -282,6 +280,8 @@ private:
       New.Dimensions.push_back({Out.add(Lower),
                                 Out.add(B.make<arith::MaxSIOp>(Length, Zero)),
                                 Out.add(Stride)});
+      if (AreUpperBounds)
+        New.Dimensions.back().Extent = Out.add(Axis.Extent);
     }
   }
 

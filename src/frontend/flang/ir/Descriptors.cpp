@@ -1,6 +1,9 @@
 #include "frontend/flang/ir/Steps.h"
+#include "region/Markers.h"
 #include "region/Region.h"
 
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -17,6 +20,40 @@ constexpr unsigned strideWord(unsigned Axis) { return 5 + 3 * Axis; }
 
 Value *wordAt(IRBuilderBase &B, Value *Descriptor, unsigned Word) {
   return B.CreateConstInBoundsGEP1_32(B.getInt64Ty(), Descriptor, Word);
+}
+
+/// Whether the construct leaves a pointer associated with something else, for
+/// the code after it. One that a loop sets before each use is a temporary,
+/// unless the construct is `serial`.
+bool isReassociated(const Directive &D, int Variable, Argument &Descriptor) {
+  for (const Clause &C : D.Clauses)
+    if (C.Kind >= ClauseKind::Private && any_of(C.Items, [&](const Item &It) {
+          return It.Variable == Variable;
+        }))
+      return false;
+  SmallVector<const Instruction *> InLoops;
+  SmallVector<const Instruction *> Reads;
+  for (User *U : Descriptor.users()) {
+    auto *I = cast<Instruction>(U);
+    const auto *Copy = dyn_cast<MemCpyInst>(I);
+    const bool Sets =
+        Copy ? Copy->getRawDest() == &Descriptor
+             : isa<StoreInst>(I) && I->getOperand(1) == &Descriptor;
+    auto *Call = dyn_cast<CallBase>(I);
+    const bool MaySet = Call && !Copy && !asCallTo(Call, marker::Directive);
+    if ((Sets || MaySet) &&
+        (D.Kind == DirectiveKind::Serial || !isInCycle(*I->getParent())))
+      return true;
+    (Sets ? InLoops : Reads).push_back(I);
+  }
+  if (InLoops.empty() || D.Kind != DirectiveKind::Kernels)
+    return false;
+  const DominatorTree Dominators(*Descriptor.getParent());
+  return Reads.empty() || any_of(Reads, [&](const Instruction *Read) {
+           return none_of(InLoops, [&](const Instruction *Set) {
+             return Dominators.dominates(Set, Read);
+           });
+         });
 }
 
 /// Builds the host's and the body's side together. New parameters are
@@ -58,11 +95,42 @@ private:
     New.Name = "a bound of " + Array.Name;
     New.Where = Array.Where;
     New.Kind = VariableKind::Value;
+    return addParameter(std::move(New), Argument);
+  }
+
+  Value *addParameter(Variable New, Value *Argument) {
     New.Parameter = static_cast<int>(Arguments.size());
     L.D.Variables.push_back(std::move(New));
     Arguments.push_back(Argument);
     return Added.emplace_back(
         Inner.Insert(new FreezeInst(PoisonValue::get(Argument->getType()))));
+  }
+
+  /// Makes each word of the host's descriptor a variable that the body sets as
+  /// it ends.
+  void handBack(const Variable &Array, Value *OnHost, Value *Local,
+                unsigned Words) {
+    ReturnInst *Return = returnOf(Body);
+    if (!Return)
+      return;
+    OnHost = Host.CreateSelect(
+        Host.CreateIsNull(OnHost),
+        createEntryAlloca(*Call.getFunction(),
+                          ArrayType::get(Host.getInt64Ty(), Words)),
+        OnHost);
+    Variable Word;
+    Word.Name = Array.Name;
+    Word.Where = Array.Where;
+    Word.Unaliased = Word.IsSharedPointer = true;
+    Word.Bytes = static_cast<Operand>(Operands.size());
+    Operands.push_back(Host.getInt64(WordBytes));
+    IRBuilder<> End(Return);
+    for (unsigned N = 0; N < Words; ++N) {
+      Word.Kind = N == 0 ? VariableKind::Pointer : VariableKind::Scalar;
+      Type *T = N == 0 ? End.getPtrTy() : static_cast<Type *>(End.getInt64Ty());
+      End.CreateStore(End.CreateLoad(T, wordAt(End, Local, N)),
+                      addParameter(Word, wordAt(Host, OnHost, N)));
+    }
   }
 
   Value *likely(Value *Parameter, Value *Usual) {
@@ -115,7 +183,10 @@ private:
     Argument *Parameter = Body.getArg(Array.Parameter);
     Value *Local = Inner.CreateAlloca(ArrayType::get(Inner.getInt64Ty(), Words),
                                       nullptr, Array.Name + ".descriptor");
+    const bool Changes = isReassociated(L.D, int(P.Variable), *Parameter);
     Parameter->replaceAllUsesWith(Local);
+    if (Changes)
+      handBack(Array, Arguments[Array.Parameter], Local, Words);
 
     SmallVector<Value *> Inside(Words);
     Inside[0] = Parameter;

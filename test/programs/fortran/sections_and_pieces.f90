@@ -1,0 +1,85 @@
+! Copies back spare the elements that no clause names, and a common block may be
+! mapped an array at a time.
+program sections_and_pieces
+  implicit none
+  real :: u, gain, v
+  common /fields/ u(30), gain, v(30)
+  real(8) :: a(10, 10), b(10)
+  integer :: i, k
+
+  a = 7
+  !$acc kernels copyout(a(2:9, 2:9))
+  a(2:9, 2:9) = 1
+  !$acc end kernels
+  if (sum(a) /= 64 + 36 * 7) error stop 'interior'
+
+  b = 7
+  call interleave(b(1::2), b(2::2))
+  if (any(b(1::2) /= 7) .or. any(b(2::2) /= 8)) error stop 'strided'
+
+  do k = 6, 10, 4
+    b = 7
+    a = 7
+    !$acc serial copyout(b(k), a(k, k))
+    b(k) = 1
+    a(k, k) = 1
+    !$acc end serial
+    if (sum(b) /= 64 .or. sum(a) /= 694) error stop 'one element'
+    !$acc data copy(b(k))
+    b(1) = 0
+    !$acc serial
+    b(k) = 2
+    !$acc end serial
+    !$acc end data
+    if (sum(b) /= 58) error stop 'one element, while the host works'
+  end do
+
+  !$acc data create(b(10))
+  !$acc kernels
+  b = 3
+  !$acc end kernels
+  !$acc update self(b(10))
+  !$acc end data
+  if (any(b /= 3)) error stop 'the same spelling is the same length'
+  !$acc data create(b)
+  !$acc serial
+  b(10) = 4
+  !$acc end serial
+  !$acc update self(b(10))
+  !$acc end data
+  if (sum(b) /= 31) error stop 'update of one element'
+
+  u = 1
+  v = 2
+  gain = 3
+  !$acc data copy(u) copyin(v)
+  !$acc parallel loop
+  do i = 1, 30
+    call amplify(i)
+  end do
+  !$acc data copyin(gain)
+  !$acc parallel loop present(/fields/)
+  do i = 1, 30
+    u(i) = u(i) + v(i)
+  end do
+  !$acc update self(/fields/)
+  if (any(u /= 9)) error stop 'common block'
+  !$acc end data
+  !$acc end data
+  print *, 'ok'
+contains
+  subroutine interleave(odd, even)
+    real(8) :: odd(:), even(:)
+    !$acc kernels copyin(odd) copyout(even)
+    even = odd + 1
+    !$acc end kernels
+  end subroutine
+end program
+
+subroutine amplify(i)
+  !$acc routine seq
+  integer :: i
+  real :: u, gain, v
+  common /fields/ u(30), gain, v(30)
+  u(i) = u(i) + gain * v(i)
+end subroutine
