@@ -98,6 +98,9 @@ enum ItemFlag : uint32_t {
   /// With `Implicit`: it is one struct or common block, whose members clauses
   /// may have mapped one by one.
   HasMembers = 1U << 16,
+  /// With `Implicit`: a visible clause names the variable, so that kernels are
+  /// meant to stay within what is present of it.
+  Named = 1U << 17,
 };
 
 /// One dimension of a section. `Stride` is in bytes and may be negative.

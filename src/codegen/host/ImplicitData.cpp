@@ -77,6 +77,8 @@ DataItem describe(IRBuilderBase &B, const Region &R, const Input &In,
     Flags |= abi::Written;
   if (In.Map == Mapping::Result)
     Flags |= abi::Result;
+  if (In.Covered)
+    Flags |= abi::Named;
   Value *Zero = B.getInt64(0);
   Value *One = B.getInt64(1);
   DataItem It{

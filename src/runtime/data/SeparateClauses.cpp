@@ -212,7 +212,7 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
   if (M && M->Guess)
     noteTouch(R, I, *M);
   if (M && !Used.empty() && !M->Host.overlaps(Used) &&
-      !(I.Flags & abi::Covered) && !Table.findOverlap(Used)) {
+      !(I.Flags & abi::Named) && !Table.findOverlap(Used)) {
     // Only parts that the kernel does not use are present.
     M = nullptr;
     Section = Used;

@@ -34,6 +34,8 @@ struct Call {
     if (!OnHost)
       fail(&R.Where, "the host address is null",
            acc_error_invalid_null_pointer);
+    if (Way == Direction::Upload)
+      Data.noteDeviceWrite(toAddress(OnDevice));
     const WorkSpan Copying(
         Dev, R, {Way, nullptr, toAddress(OnHost), toAddress(OnDevice), Bytes});
     Dev.copy(*R.Work, Way, checkOnDevice(OnDevice, Bytes), toAddress(OnHost),
@@ -41,6 +43,7 @@ struct Call {
   }
 
   void copyWithin(void *To, void *From, size_t Bytes) {
+    Data.noteDeviceWrite(toAddress(To));
     if (Bytes != 0 && To != From)
       Dev.copyWithin(*R.Work, checkOnDevice(To, Bytes),
                      checkOnDevice(From, Bytes), Bytes);
