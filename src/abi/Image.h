@@ -41,6 +41,8 @@ enum class PartKind : uint32_t {
   Imports,
   /// The code generation options, for the driver to repeat when it links.
   Options,
+  /// The kernels that may use the pool of `LocalPool.h`.
+  PoolUsers,
 };
 
 struct ImagePart {

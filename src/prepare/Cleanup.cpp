@@ -8,6 +8,7 @@
 #include "llvm/Transforms/Scalar/LowerExpectIntrinsic.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Scalar/TailRecursionElimination.h"
 #include "llvm/Transforms/Utils/LCSSA.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
@@ -53,6 +54,11 @@ void unrollMarkedLoops(Function &F) {
 void closeLoops(Function &F) {
   run(F, LowerSwitchPass(), LoopSimplifyPass(), LCSSAPass());
   removeDeadCode(F);
+}
+
+void removeTailRecursion(Function &F) {
+  cleanUp(F);
+  run(F, TailCallElimPass());
 }
 
 // ADCE would also remove branches, and with them the tests of empty loops.

@@ -16,6 +16,9 @@ void cleanUp(llvm::Function &F);
 void unrollMarkedLoops(llvm::Function &F);
 /// Leaves plain branches for switches, and loops in LCSSA form.
 void closeLoops(llvm::Function &F);
+/// Cleans up, and makes loops of the calls that a function ends by making to
+/// itself.
+void removeTailRecursion(llvm::Function &F);
 void removeDeadCode(llvm::Function &F);
 
 } // namespace gangway

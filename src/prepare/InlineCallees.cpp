@@ -21,19 +21,6 @@ using namespace llvm;
 namespace gangway {
 namespace {
 
-bool isRecursive(Function &Start) {
-  SmallSetVector<Function *, 16> Reached;
-  const auto AddCallees = [&](Function &F) {
-    for (const CallBase *Call : instructionsOf<CallBase>(F))
-      if (Function *Callee = Call->getCalledFunction())
-        Reached.insert(boundVersionOf(Callee));
-  };
-  AddCallees(Start);
-  for (size_t Next = 0; Next < Reached.size(); ++Next)
-    AddCallees(*Reached[Next]);
-  return Reached.contains(&Start);
-}
-
 /// Gives the function that it then calls, or null for an indirect call.
 Function *followBinding(CallBase &Call) {
   Function *Callee = boundVersionOf(Call.getCalledFunction());
@@ -112,30 +99,6 @@ void markIfPure(CallBase &Call) {
   }
 }
 
-/// Keeps the locals of run-time size where they are declared, and so in scope.
-void replaceDynamicLocals(Function &F) {
-  for (AllocaInst *Local : instructionsOf<AllocaInst>(F)) {
-    if (isa<ConstantInt>(Local->getArraySize())) {
-      Local->moveBefore(F.getEntryBlock().begin());
-      continue;
-    }
-    IRBuilder<> B(Local);
-    Value *Bytes =
-        B.CreateMul(B.CreateZExtOrTrunc(Local->getArraySize(), B.getInt64Ty()),
-                    B.getInt64(F.getDataLayout().getTypeAllocSize(
-                        Local->getAllocatedType())));
-    for (User *U : make_early_inc_range(Local->users()))
-      if (auto *I = cast<Instruction>(U); I->isLifetimeStartOrEnd())
-        I->eraseFromParent();
-    replaceAndErase(Local, emitStorage(B, Bytes, Local->getName()));
-  }
-  for (IntrinsicInst *Call : instructionsOf<IntrinsicInst>(F))
-    if (is_contained({Intrinsic::stacksave, Intrinsic::stackrestore},
-                     Call->getIntrinsicID()))
-      replaceAndErase(Call,
-                      PoisonValue::get(PointerType::get(F.getContext(), 0)));
-}
-
 constexpr StringLiteral AllowedLevelsAttribute = "gangway-levels";
 
 /// Gives whether anything was inlined.
@@ -181,6 +144,47 @@ bool inlineDirectCalls(Function &Code, DenseMap<Function *, bool> &Recursive) {
 }
 
 } // namespace
+
+bool isRecursive(Function &Start) {
+  SmallSetVector<Function *, 16> Reached;
+  const auto AddCallees = [&](Function &F) {
+    for (const CallBase *Call : instructionsOf<CallBase>(F))
+      if (Function *Callee = Call->getCalledFunction())
+        Reached.insert(boundVersionOf(Callee));
+  };
+  AddCallees(Start);
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    AddCallees(*Reached[Next]);
+  return Reached.contains(&Start);
+}
+
+bool reachesRecursion(Function &F) {
+  return any_of(findReachable(&F).Functions,
+                [](Function *Reached) { return isRecursive(*Reached); });
+}
+
+void replaceDynamicLocals(Function &F) {
+  for (AllocaInst *Local : instructionsOf<AllocaInst>(F)) {
+    if (isa<ConstantInt>(Local->getArraySize())) {
+      Local->moveBefore(F.getEntryBlock().begin());
+      continue;
+    }
+    IRBuilder<> B(Local);
+    Value *Bytes =
+        B.CreateMul(B.CreateZExtOrTrunc(Local->getArraySize(), B.getInt64Ty()),
+                    B.getInt64(F.getDataLayout().getTypeAllocSize(
+                        Local->getAllocatedType())));
+    for (User *U : make_early_inc_range(Local->users()))
+      if (auto *I = cast<Instruction>(U); I->isLifetimeStartOrEnd())
+        I->eraseFromParent();
+    replaceAndErase(Local, emitStorage(B, Bytes, Local->getName()));
+  }
+  for (IntrinsicInst *Call : instructionsOf<IntrinsicInst>(F))
+    if (is_contained({Intrinsic::stacksave, Intrinsic::stackrestore},
+                     Call->getIntrinsicID()))
+      replaceAndErase(Call,
+                      PoisonValue::get(PointerType::get(F.getContext(), 0)));
+}
 
 Levels allowedLevels(const CallBase &Call) {
   Levels Allowed = AllLevels;

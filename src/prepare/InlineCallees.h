@@ -5,6 +5,14 @@
 
 namespace gangway {
 
+bool isRecursive(llvm::Function &Start);
+/// Whether it is recursive, or leads to a function that is.
+bool reachesRecursion(llvm::Function &F);
+
+/// Makes each local of run-time size a `placeholder::Storage`, which stays
+/// where the local is declared, and so in its scope.
+void replaceDynamicLocals(llvm::Function &F);
+
 /// The levels that the routines around an inlined call may use.
 Levels allowedLevels(const llvm::CallBase &Call);
 

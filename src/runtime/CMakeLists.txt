@@ -37,8 +37,10 @@ add_library(
   devices/emulated/EmulatedMemory.cpp
   devices/emulated/Fibers.cpp
   devices/emulated/KernelRun.cpp
+  devices/emulated/LaneLimits.cpp
   devices/nvidia/Cuda.cpp
   devices/nvidia/Images.cpp
+  devices/nvidia/LocalPool.cpp
   devices/nvidia/ManagedChunks.cpp
   devices/nvidia/MemoryPool.cpp
   devices/nvidia/NvidiaDevice.cpp

@@ -56,13 +56,15 @@ def faults_on(device: str) -> Iterator[Fault]:
     if device == "nvidia":
         yield Fault("fork-counted", 0, "note: a forked child cannot use CUDA")
         yield Fault("trap", 1, at("trap") + "error: .* failed on the GPU")
+    else:
+        yield Fault("trap", -SIGILL, at("trap") + "error: this kernel trapped")
+        yield Fault("divide", -SIGFPE, at("divide") + "error: .* by zero")
+    if device in ("nvidia", "emulated"):
         yield Fault("recurse 2000", 1, at("recurse") + "error: (?s:.*)STACKSIZE")
         yield Fault(
             "recurse 2000", 0, "^depth 2000$", {"NV_ACC_CUDA_STACKSIZE": "256K"}
         )
     else:
-        yield Fault("trap", -SIGILL, at("trap") + "error: this kernel trapped")
-        yield Fault("divide", -SIGFPE, at("divide") + "error: .* by zero")
         yield Fault("recurse 1000000000", -SIGSEGV, at("recurse") + "error: .* stack")
 
 
@@ -115,7 +117,7 @@ def main() -> int:
             for fault in faults_on(device)
         ]
         if not options.program:
-            succeed("gwcc", "-acc", "-O2", SOURCE, "-o", program)
+            succeed("gwcc", "-acc", "-gpu=pinned", "-O2", SOURCE, "-o", program)
             cases += [
                 (
                     name,

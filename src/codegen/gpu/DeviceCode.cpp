@@ -2,7 +2,10 @@
 
 #include "codegen/gpu/MatrixUnits.h"
 #include "codegen/gpu/PointIndices.h"
+#include "codegen/kernel/PlaceStorage.h"
+#include "codegen/kernel/PooledLocals.h"
 #include "codegen/kernel/RoutineNames.h"
+#include "codegen/kernel/SharedMemory.h"
 #include "codegen/nvptx/DeviceImage.h"
 #include "openacc.h"
 #include "prepare/InlineCallees.h"
@@ -35,6 +38,8 @@ void copyCallees(DeviceCode &Code, Diagnostics &Diags) {
       if (!Callee || (!hasDeviceBody(*Callee) && !routineLevels(*Callee)))
         continue;
       Function *&Copy = Copies[Callee];
+      const bool TakesShared =
+          !hasDeviceBody(*Callee) && routineLevels(*Callee) != Levels(0);
       if (!Copy && hasDeviceBody(*Callee)) {
         ValueToValueMapTy Map;
         Copy = CloneFunction(Callee, Map);
@@ -45,14 +50,26 @@ void copyCallees(DeviceCode &Code, Diagnostics &Diags) {
         stripMarkers(*Copy);
         Code.Functions.push_back(Copy);
       } else if (!Copy) {
-        Copy = Function::Create(Callee->getFunctionType(),
+        FunctionType *Type = Callee->getFunctionType();
+        Copy = Function::Create(TakesShared ? withSharedParameters(Type) : Type,
                                 Function::ExternalLinkage, gpuNameOf(*Callee),
                                 Callee->getParent());
         Copy->setAttributes(Callee->getAttributes());
         Code.Imports.push_back(Copy);
       }
-      Call->setCalledOperand(Copy);
+      if (TakesShared)
+        passSharedMemory(*Call, *Copy);
+      else
+        Call->setCalledOperand(Copy);
     }
+}
+
+void placeStorageOfCallees(ArrayRef<Function *> Callees) {
+  SmallVector<Function *> Leading(Callees);
+  erase_if(Leading, [](Function *F) { return !reachesRecursion(*F); });
+  const Reachable Near = findReachable(Leading);
+  for (Function *F : Callees)
+    placeStorageOfCallee(*F, Near.Functions.contains(F));
 }
 
 std::string slotNameOf(const GlobalVariable &Global, StringRef ModuleId) {
@@ -91,6 +108,10 @@ DeviceCode closeDeviceCode(ArrayRef<Function *> Roots, StringRef ModuleId,
   DeviceCode Code;
   Code.Functions = Roots.vec();
   copyCallees(Code, Diags);
+  placeStorageOfCallees(ArrayRef(Code.Functions).drop_front(Roots.size()));
+  for (Function *F : Code.Functions)
+    if (isFortran(*F->getParent()))
+      poolFortranAllocations(*F);
   for (Function *F : Code.Functions)
     for (GlobalVariable *Global : findReachable(F).Variables)
       if (isMutableGlobal(Global) && Global->getSection() != SharedSection &&

@@ -6,6 +6,8 @@
 #include "codegen/kernel/RoutineNames.h"
 #include "codegen/nvptx/DeviceImage.h"
 #include "codegen/overlap/Steering.h"
+#include "prepare/Cleanup.h"
+#include "prepare/InlineCallees.h"
 #include "prepare/Reachable.h"
 #include "region/IRUtils.h"
 
@@ -34,7 +36,7 @@ void checkAccesses(Function &F, Descriptors &Constants) {
   }
 }
 
-void borrowSharedMemory(Function &F) {
+void fetchSharedMemory(Function &F) {
   for (GlobalVariable *Shared : findReachable(&F).Variables) {
     if (Shared->getSection() != SharedSection)
       continue;
@@ -75,6 +77,27 @@ void callTheRuntime(Function &F) {
   }
 }
 
+/// Counts no more than a GPU's frame must hold: a return address, a saved
+/// register, and the locals that stay in memory. Tail calls take no frame.
+void countRecursiveFrames(Function &F) {
+  constexpr int64_t LeastFrameBytes = 16;
+  if (!isRecursive(F))
+    return;
+  removeTailRecursion(F);
+  if (!isRecursive(F))
+    return;
+  int64_t Bytes = LeastFrameBytes;
+  for (const AllocaInst *Local : instructionsOf<AllocaInst>(F))
+    if (Local->getAllocatedType()->isAggregateType())
+      Bytes += int64_t(*Local->getAllocationSize(F.getDataLayout()));
+  IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  emitCall(B, "__gw_emulated_stack", B.getVoidTy(), B.getInt64(Bytes));
+  for (ReturnInst *Return : instructionsOf<ReturnInst>(F)) {
+    B.SetInsertPoint(Return);
+    emitCall(B, "__gw_emulated_stack", B.getVoidTy(), B.getInt64(-Bytes));
+  }
+}
+
 } // namespace
 
 void emulateDeviceCode(const DeviceCode &Code, Descriptors &Constants) {
@@ -83,7 +106,8 @@ void emulateDeviceCode(const DeviceCode &Code, Descriptors &Constants) {
     lowerPinnedValues(*F, false);
     lowerTileProducts(*F, false);
     removeChaining(*F);
-    borrowSharedMemory(*F);
+    countRecursiveFrames(*F);
+    fetchSharedMemory(*F);
     callTheRuntime(*F);
     checkAccesses(*F, Constants);
     // Checks take most of its time, so compile time matters more.

@@ -7,7 +7,9 @@
 #include "codegen/gpu/PointIndices.h"
 #include "codegen/gpu/ShareAddresses.h"
 #include "codegen/kernel/Finish.h"
+#include "codegen/kernel/SharedMemory.h"
 #include "prepare/Cleanup.h"
+#include "prepare/InlineCallees.h"
 #include "region/IRUtils.h"
 
 using namespace llvm;
@@ -75,7 +77,13 @@ void GpuLowering::prepare(Function &F, Team Who, bool IsRoutine) {
     convergeAtBands(F, Bands, Shape);
 }
 
-void GpuLowering::adjustRoom(StorageRoom &Room) const {
+void GpuLowering::settleKernel(Function &Kernel, Scratch &Lent,
+                               unsigned MaxWorkers) {
+  fitSharedMemory(Kernel, Lent, MaxWorkers);
+}
+
+void GpuLowering::adjustRoom(Function &F, StorageRoom &Room) const {
+  Room.MeetsRecursion = !Room.Lent && reachesRecursion(F);
   Room.Interleaves = Shape.InterleavesLocals;
   if (!Shape.SharesLocals)
     return;

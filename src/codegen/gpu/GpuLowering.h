@@ -24,7 +24,9 @@ private:
   void shareIterations(llvm::IRBuilderBase &B, BandCall &Call, Team Outer);
   bool updatesArraysInPlace(llvm::Function &Body) const override;
   void finishKernel(llvm::Function &Kernel) override;
-  void adjustRoom(StorageRoom &Room) const override;
+  void adjustRoom(llvm::Function &F, StorageRoom &Room) const override;
+  void settleKernel(llvm::Function &Kernel, Scratch &Lent,
+                    unsigned MaxWorkers) override;
   void prepare(llvm::Function &F, Team Who, bool IsRoutine) override;
   [[nodiscard]] Team teamOf(const Band &Nest, Team Outer) const override;
   [[nodiscard]] uint64_t stackBytes() const override;

@@ -5,6 +5,7 @@
 #include "codegen/gpu/GpuLowering.h"
 #include "codegen/kernel/Finish.h"
 #include "codegen/kernel/RoutineNames.h"
+#include "codegen/kernel/SharedMemory.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 
@@ -57,8 +58,10 @@ Function *exportRoutine(const Region &R, Function &Routine, Function &Code,
 
   const Schedule Teams;
   const Team Callers = teamInside(Team::Block, AllLevels & ~R.Allowed);
-  Function &Gpu =
+  Function &Lowered =
       *GpuLowering(Bands, Callers, Teams).lowerRoutine(Code, HasGangs);
+  Function &Gpu =
+      Callers == Team::Lane ? Lowered : borrowSharedMemory(Lowered, Callers);
   GpuLowering::polish(Gpu, {}, 3);
   // Its lanes meet at barriers, across which LLVM would move such accesses.
   if (Callers != Team::Lane)

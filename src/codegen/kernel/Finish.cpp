@@ -101,6 +101,20 @@ void widenSubscripts(Function &F) {
     }
 }
 
+Function &changeType(Function &Old, FunctionType *Longer) {
+  Function *New =
+      Function::Create(Longer, Old.getLinkage(), "", Old.getParent());
+  New->copyAttributesFrom(&Old);
+  New->removeFnAttr(Attribute::Memory);
+  New->splice(New->begin(), &Old);
+  for (auto [From, To] : zip_first(Old.args(), New->args())) {
+    To.takeName(&From);
+    From.replaceAllUsesWith(&To);
+  }
+  Old.eraseFromParent();
+  return *New;
+}
+
 void adoptSourceLines(Function &F, const Location &Where) {
   LLVMContext &Context = F.getContext();
   const SmallVector<Instruction *> All = instructionsOf<Instruction>(F);

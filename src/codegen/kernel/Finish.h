@@ -18,6 +18,9 @@ void expandReductions(llvm::Function &F);
 /// LLVM sees that neighbours lie a constant apart.
 void widenSubscripts(llvm::Function &F);
 
+/// Replaces a function that nothing calls by one with more parameters.
+llvm::Function &changeType(llvm::Function &Old, llvm::FunctionType *Longer);
+
 /// Gives a function made of other functions' code debug information of its own.
 void adoptSourceLines(llvm::Function &F, const Location &Where);
 

@@ -5,23 +5,12 @@
 #include "prepare/InlineCallees.h"
 #include "region/IRUtils.h"
 
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
 namespace gangway {
 namespace {
-
-/// Leaves the entry block to locals, and to what is computed once for all.
-void isolateEntry(Function &F) {
-  for (BasicBlock &Block : make_early_inc_range(F))
-    MergeBlockIntoPredecessor(&Block);
-  BasicBlock &Entry = F.getEntryBlock();
-  Entry.splitBasicBlock(Entry.begin());
-  for (AllocaInst *Local : instructionsOf<AllocaInst>(F))
-    Local->moveBefore(Entry.begin());
-}
 
 void markContended(Function &F) {
   for (CallBase *Sum : callsTo(F, placeholder::Accumulate))
@@ -196,7 +185,7 @@ void Lowering::finishGangReductions() {
 
 void Lowering::finish(Function &F, unsigned MaxWorkers) {
   StorageRoom Room{Callers, Lent ? &*Lent : nullptr, MaxWorkers, stackBytes()};
-  adjustRoom(Room);
+  adjustRoom(F, Room);
   placeStorage(F, Room);
   expandReductions(F);
 }
@@ -230,6 +219,7 @@ Function *Lowering::lowerKernel(Function &Code, bool ManyGangs,
   finishGangReductions();
   finishKernel(Kernel);
   finish(Kernel, MaxWorkers);
+  settleKernel(Kernel, *Lent, MaxWorkers);
   return &Kernel;
 }
 

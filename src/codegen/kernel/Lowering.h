@@ -75,7 +75,11 @@ protected:
   }
   /// Comes once its bands are loops, and before its locals are placed.
   virtual void finishKernel(llvm::Function & /*Kernel*/) {}
-  virtual void adjustRoom(StorageRoom & /*Room*/) const {}
+  virtual void adjustRoom(llvm::Function & /*F*/,
+                          StorageRoom & /*Room*/) const {}
+  /// Comes once its locals are placed.
+  virtual void settleKernel(llvm::Function & /*Kernel*/, Scratch & /*Lent*/,
+                            unsigned /*MaxWorkers*/) {}
   /// The team that runs one iteration of a band.
   [[nodiscard]] virtual Team teamOf(const Band &Nest, Team Outer) const {
     return teamInside(Outer, Nest.Over);

@@ -1,9 +1,21 @@
+/// Finds a home for each local of a kernel or routine. None is on the heap.
+///
+/// | local                           | home, in order of choice        |
+/// | a lane's, of fixed size         | its stack, scratch memory, pool |
+/// | a team's, of fixed size         | shared, scratch memory, pool    |
+/// | of a size that the launch knows | scratch memory                  |
+/// | of any other size               | a lane's stack if small, pool   |
+///
+/// Only a kernel has scratch memory. No lane can address another's stack.
 #ifndef GANGWAY_CODEGEN_KERNEL_PLACESTORAGE_H
 #define GANGWAY_CODEGEN_KERNEL_PLACESTORAGE_H
 
 #include "codegen/kernel/Scratch.h"
 
 namespace gangway {
+
+/// Leaves the entry block to locals, and to what is computed once for all.
+void isolateEntry(llvm::Function &F);
 
 /// Notes that the lanes of `Owner` share each local that `F` has now.
 void markOwnerOfLocals(llvm::Function &F, Team Owner);
@@ -14,8 +26,11 @@ struct StorageRoom {
   /// Null in a routine.
   Scratch *Lent = nullptr;
   unsigned MaxWorkers = 1;
-  /// The largest local that a lane keeps on its stack.
+  /// The largest local that a lane always keeps on its stack.
   uint64_t StackBytes = 0;
+  /// It runs on a GPU's stack beside a recursion, for which the driver cannot
+  /// work out a size.
+  bool MeetsRecursion = false;
   /// See `Schedule::InterleavesLocals`.
   bool Interleaves = false;
   /// If not 0, the block's size, and its lanes' arrays go to shared memory.
@@ -24,10 +39,11 @@ struct StorageRoom {
   uint64_t RoomForLocal = 0;
 };
 
-/// Finds a home for each local that a stack cannot hold: one that lanes share,
-/// since no lane can address another's stack, one of run-time size, and a large
-/// one. The home is shared memory, else scratch memory, else the heap.
+/// Needs `isolateEntry`.
 void placeStorage(llvm::Function &F, const StorageRoom &Room);
+
+/// The same for a function that stays a call in a GPU's code.
+void placeStorageOfCallee(llvm::Function &F, bool MeetsRecursion);
 
 } // namespace gangway
 

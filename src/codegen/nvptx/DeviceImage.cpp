@@ -103,6 +103,7 @@ Expected<std::string> compile(Module &M, TargetMachine &Target,
     errs() << M;
   const std::vector<std::string> Imports = namesOf(M, isImport);
   Image.addNames(PartKind::Imports, Imports);
+  Image.addNames(PartKind::PoolUsers, findPoolUsers(M, Imports));
   Image.addNames(PartKind::Exports, namesOf(M, isExport));
 
   // First, since a linker takes the last PTX's architecture for the image's.
@@ -133,6 +134,7 @@ std::optional<std::string> buildDeviceImage(std::unique_ptr<Module> Device,
   retarget(M, *Target);
   lowerLongDouble(M);
   linkSupportLibrary(M);
+  definePoolSymbol(M);
   lowerPrintf(M);
   lowerPrimitives(M, Architecture);
   simplify(M, *Target);

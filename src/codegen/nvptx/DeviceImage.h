@@ -23,6 +23,8 @@ constexpr llvm::StringLiteral OwnAsmAttribute = "gangway-asm";
 /// The section of globals of which each block has its own copy.
 constexpr llvm::StringLiteral SharedSection = "gangway.shared";
 
+bool isFortran(const llvm::Module &M);
+
 /// Compiles GPU code to an image in the format of `abi/Image.h`.
 ///
 /// `Device` is unoptimised IR for the host's triple, written against

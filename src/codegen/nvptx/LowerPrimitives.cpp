@@ -120,6 +120,9 @@ void lowerForPascal(Module &M) {
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       orderWithFences<LoadInst>(I);
       orderWithFences<StoreInst>(I);
+      if (const auto *Call = dyn_cast<CallInst>(&I);
+          Call && Call->getIntrinsicID() == Intrinsic::nvvm_nanosleep)
+        I.eraseFromParent();
     }
 }
 

@@ -12,6 +12,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace llvm {
 class Function;
@@ -49,6 +50,14 @@ void linkLibrary(llvm::Module &M, std::unique_ptr<llvm::Module> Library);
 
 /// Defines the functions of `support/` that the module declares.
 void linkSupportLibrary(llvm::Module &M);
+
+/// Defines `abi::PoolSymbol`, if the support library has brought a use of it.
+void definePoolSymbol(llvm::Module &M);
+
+/// The kernels that may use the pool of locals, if only through one of the
+/// imported routines. Drops the pool's symbol if `optimize` has left no use.
+std::vector<std::string> findPoolUsers(llvm::Module &M,
+                                       llvm::ArrayRef<std::string> Imports);
 
 /// Replaces the calls of `abi/Primitives.h` by NVPTX's intrinsics, and gives
 /// atomics the scope of the device. Leaves `convergent` on whatever may reach a

@@ -15,19 +15,19 @@
 
 using namespace llvm;
 
-namespace gangway::nvptx {
-namespace {
-
-/// A cause and the way out; empty if all is well.
-using Problem = std::string;
-
-bool isFortran(const Module &M) {
+bool gangway::isFortran(const Module &M) {
   const NamedMDNode *Units = M.getNamedMetadata("llvm.dbg.cu");
   return Units && any_of(Units->operands(), [](const MDNode *Unit) {
            return dwarf::isFortran(dwarf::SourceLanguage(
                cast<DICompileUnit>(Unit)->getSourceLanguage().getName()));
          });
 }
+
+namespace gangway::nvptx {
+namespace {
+
+/// A cause and the way out; empty if all is well.
+using Problem = std::string;
 
 Problem wideFloat(const Module &M) {
   return std::string("a GPU cannot do this with floating point wider than 64 "

@@ -1,6 +1,7 @@
 #include "codegen/overlap/Steering.h"
 
 #include "abi/Overlap.h"
+#include "codegen/kernel/Finish.h"
 #include "codegen/kernel/Scratch.h"
 #include "codegen/overlap/Mirror.h"
 #include "region/IRUtils.h"
@@ -36,18 +37,7 @@ Function &appendParameters(Function &Old) {
   SmallVector<Type *> Types(Old.getFunctionType()->params());
   Types.append({B.getPtrTy(), B.getInt64Ty(), B.getPtrTy(), B.getInt64Ty()});
   Types.append(NumFields - First, B.getInt32Ty());
-  Function *New =
-      Function::Create(FunctionType::get(B.getVoidTy(), Types, false),
-                       Old.getLinkage(), "", Old.getParent());
-  New->copyAttributesFrom(&Old);
-  New->removeFnAttr(Attribute::Memory);
-  New->splice(New->begin(), &Old);
-  for (auto [From, To] : zip_first(Old.args(), New->args())) {
-    To.takeName(&From);
-    From.replaceAllUsesWith(&To);
-  }
-  Old.eraseFromParent();
-  return *New;
+  return changeType(Old, FunctionType::get(B.getVoidTy(), Types, false));
 }
 
 Value *emitIsFirst(IRBuilderBase &B,

@@ -27,14 +27,6 @@ Extent exactGrid(const abi::Launch &L, const abi::Site &Where) {
   return Grid;
 }
 
-uint64_t blocksToFill(const abi::Launch &L, const GridLimits &Limits,
-                      const abi::Site &Where) {
-  const uint64_t Resident =
-      Limits.LanesPerMultiprocessor / volume(blockOf(L, Where));
-  return Limits.Multiprocessors *
-         std::clamp<uint64_t>(Resident, 1, MostBlocksPerMultiprocessor);
-}
-
 } // namespace
 
 Extent blockOf(const abi::Launch &L, const abi::Site &Where) {
@@ -49,6 +41,17 @@ Extent blockOf(const abi::Launch &L, const abi::Site &Where) {
   return Block;
 }
 
+uint64_t residentGangs(const GridLimits &Limits, const Extent &Block,
+                       int Registers) {
+  constexpr uint64_t RegistersPerMultiprocessor = 65536;
+  const uint64_t Lanes =
+      std::min<uint64_t>(Limits.LanesPerMultiprocessor,
+                         RegistersPerMultiprocessor / std::max(Registers, 1));
+  return Limits.Multiprocessors *
+         std::clamp<uint64_t>(Lanes / volume(Block), 1,
+                              MostBlocksPerMultiprocessor);
+}
+
 Extent fitGrid(const abi::Launch &L, const GridLimits &Limits,
                const abi::Site &Where) {
   if (L.ExactGangs != 0)
@@ -59,9 +62,9 @@ Extent fitGrid(const abi::Launch &L, const GridLimits &Limits,
     Grid[Axis] = std::clamp<int64_t>(L.Grid[Axis], 1, Limits.MaxGrid[Axis]);
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     if (L.Grid[Axis] == 0)
-      Grid[Axis] =
-          std::clamp<uint64_t>(blocksToFill(L, Limits, Where) / volume(Grid), 1,
-                               Limits.MaxGrid[Axis]);
+      Grid[Axis] = std::clamp<uint64_t>(
+          residentGangs(Limits, blockOf(L, Where), 0) / volume(Grid), 1,
+          Limits.MaxGrid[Axis]);
 
   // Kernels may count their gangs in 32 bits.
   uint64_t Most = INT32_MAX;

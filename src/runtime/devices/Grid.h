@@ -24,6 +24,10 @@ struct GridLimits {
 /// A block that no GPU accepts is an error.
 Extent blockOf(const abi::Launch &L, const abi::Site &Where);
 
+/// About how many gangs a GPU runs at once. `Registers` is for each lane, or 0.
+uint64_t residentGangs(const GridLimits &Limits, const Extent &Block,
+                       int Registers);
+
 /// The grid that a GPU runs for a launch.
 Extent fitGrid(const abi::Launch &L, const GridLimits &Limits,
                const abi::Site &Where);

@@ -6,6 +6,7 @@
 #include "abi/LaunchTests.h"
 #include "abi/MpiStub.h"
 #include "abi/Overlap.h"
+#include "abi/Primitives.h"
 #include "abi/Tune.h"
 #include "acc_prof.h"
 

@@ -5,6 +5,7 @@
 #include "runtime/entry/Entries.h"
 
 #include <atomic>
+#include <cstdlib>
 
 namespace gangway::runtime::entry {
 
@@ -30,6 +31,24 @@ uint32_t __gw_shuffle(uint32_t Mask, uint32_t Value, uint32_t Lane) {
 }
 
 void __gw_fence() { std::atomic_thread_fence(std::memory_order_seq_cst); }
+
+void *__gw_take_local(uint64_t Bytes, abi::LocalOwner) {
+  constexpr uint64_t Alignment = 128;
+  if (Here.Type == acc_device_emulated)
+    return KernelRun::current().takeLocal(Bytes);
+  return std::aligned_alloc(Alignment, roundUp(Bytes, Alignment));
+}
+
+void __gw_give_local(void *Local) {
+  if (Here.Type == acc_device_emulated)
+    KernelRun::current().giveLocal(Local);
+  else
+    std::free(Local);
+}
+
+void __gw_emulated_stack(int64_t Bytes) {
+  KernelRun::current().stacks().add(Bytes);
+}
 
 void __gw_fail(const char *Message) {
   if (Here.Kernel)

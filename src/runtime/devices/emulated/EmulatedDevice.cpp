@@ -249,7 +249,7 @@ void EmulatedDevice::run(PendingLaunch &L) {
   const abi::ArgumentHeader Pointers{toPointer(Scratch), toPointer(Outputs)};
   std::memcpy(L.Arguments.data(), &Pointers, sizeof Pointers);
 
-  KernelRun(Machine, *L.Kernel, *L.Globals,
+  KernelRun(Machine, *L.Kernel, L.Shape, *L.Globals,
             Range::at(toAddress(L.Arguments.data()), L.Kernel->ArgumentBytes))
       .run(L.Grid, L.Block);
 

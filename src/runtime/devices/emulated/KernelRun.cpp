@@ -7,14 +7,13 @@
 #include "runtime/managed/ManagedHeap.h"
 
 #include <cinttypes>
+#include <cstdio>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 namespace gangway::runtime {
 namespace {
-
-/// CUDA's limit for shared memory that a kernel declares.
-constexpr uint64_t MaxSharedBytes = 48 * KiB;
 
 Extent placeOf(uint64_t Index, const Extent &Shape) {
   return {static_cast<uint32_t>(Index % Shape[0]),
@@ -71,6 +70,8 @@ void KernelRun::run(const Extent &Grid, const Extent &Block) {
 
   for (const SharedVariable &Variable : Shared)
     Machine.Memory.release(Variable.Memory.Begin);
+  for (const Address Local : Locals)
+    Machine.Memory.release(Local);
   Current = nullptr;
   Here = Outer;
 }
@@ -95,11 +96,11 @@ void *KernelRun::shared(const void *Key, uint64_t Bytes) {
       return toPointer(Variable.Memory.Begin);
     Total += Variable.Memory.size();
   }
-  if (Total > MaxSharedBytes)
+  if (Total > abi::MaxSharedBytes)
     failInKernel(&Kernel.Where,
                  format("a gang needs %" PRIu64
                         " bytes of shared memory, but a GPU has %" PRIu64,
-                        Total, MaxSharedBytes));
+                        Total, abi::MaxSharedBytes));
   const Address Memory = Machine.Memory.allocate(Bytes);
   if (!Memory)
     failInKernel(&Kernel.Where, "out of device memory for a gang's variables");
@@ -113,7 +114,19 @@ void *KernelRun::global(const void *Host) const {
 }
 
 void *KernelRun::allocate(uint64_t Bytes) {
-  return toPointer(Machine.Heap.allocate(Bytes));
+  const uint64_t Room = Machine.Heap.available();
+  if (Bytes > Room - std::min(Room, Demand.hiddenBytes())) {
+    if (!std::exchange(HasRefusedHeap, true))
+      std::fprintf(stderr,
+                   "%s: warning: the device's heap is full, with as many lanes "
+                   "at once as a GPU runs; raise NV_ACC_CUDA_HEAPSIZE\n",
+                   describe(Kernel.Where).c_str());
+    return nullptr;
+  }
+  const Address Block = Machine.Heap.allocate(Bytes);
+  if (Block)
+    Demand.noteAllocation(Block, Bytes);
+  return toPointer(Block);
 }
 
 void KernelRun::release(void *Allocation) {
@@ -123,6 +136,27 @@ void KernelRun::release(void *Allocation) {
     failInKernel(
         &Kernel.Where,
         format("a kernel frees %p, which no kernel has allocated", Allocation));
+  Demand.noteRelease(toAddress(Allocation));
+  forgetHits();
+}
+
+void *KernelRun::takeLocal(uint64_t Bytes) {
+  const Address Local = Machine.Memory.allocate(Bytes);
+  if (Local)
+    Locals.insert(Local);
+  return toPointer(Local);
+}
+
+void KernelRun::giveLocal(void *Local) {
+  if (Locals.erase(toAddress(Local)) == 0)
+    failInKernel(
+        &Kernel.Where,
+        format("a kernel frees %p, which it has not allocated", Local));
+  Machine.Memory.release(toAddress(Local));
+  forgetHits();
+}
+
+void KernelRun::forgetHits() {
   Hits.fill({});
   Recent.fill({});
 }

@@ -3,9 +3,11 @@
 
 #include "runtime/devices/emulated/EmulatedMemory.h"
 #include "runtime/devices/emulated/Fibers.h"
+#include "runtime/devices/emulated/LaneLimits.h"
 
 #include <random>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 namespace gangway::runtime {
@@ -26,8 +28,9 @@ struct EmulatedMachine {
 class KernelRun {
 public:
   KernelRun(EmulatedMachine &Machine, const abi::Kernel &K,
-            const GlobalMap &Globals, Range Arguments)
-      : Machine(Machine), Kernel(K), Globals(Globals), Arguments(Arguments) {}
+            const abi::Launch &Shape, const GlobalMap &Globals, Range Arguments)
+      : Machine(Machine), Kernel(K), Globals(Globals), Arguments(Arguments),
+        Demand(Shape, K.Where) {}
 
   /// Runs each lane of each block, in a random order.
   void run(const Extent &Grid, const Extent &Block);
@@ -45,6 +48,9 @@ public:
   void *global(const void *Host) const;
   void *allocate(uint64_t Bytes);
   void release(void *Allocation);
+  void *takeLocal(uint64_t Bytes);
+  void giveLocal(void *Local);
+  StackDepths &stacks() { return Stacks; }
   void check(Address A, uint64_t Bytes, bool IsWrite, const abi::Site *Where) {
     const Range Hit = Hits[slotOf(A)];
     if (Bytes != 0 && !(Hit.contains(A) && Bytes <= Hit.End - A))
@@ -63,6 +69,7 @@ private:
   void checkSlowly(Range Access, bool IsWrite, const abi::Site *Where);
   [[noreturn]] void reportAccess(Range Access, bool IsWrite,
                                  const abi::Site *Where) const;
+  void forgetHits();
   bool usesFibers() const { return (Kernel.Flags & abi::HasBarriers) != 0; }
 
   static inline constinit thread_local KernelRun *Current = nullptr;
@@ -71,6 +78,10 @@ private:
   const abi::Kernel &Kernel;
   const GlobalMap &Globals;
   Range Arguments;
+  HeapDemand Demand;
+  bool HasRefusedHeap = false;
+  StackDepths Stacks;
+  std::unordered_set<Address> Locals;
   /// Without fibers, lanes use the thread's stack below this.
   Address StackTop = 0;
   std::vector<SharedVariable> Shared;

@@ -145,8 +145,8 @@ void failWith(Result Code, const char *Action, const abi::Site *Where,
          "the GPU: " +
              Cause +
              "\nnote: ACC_DEVICE_TYPE=emulated finds the line of a bad "
-             "access\nnote: recursion, or a routine's arrays of run-time size, "
-             "may need more stack than 1 KB; set NV_ACC_CUDA_STACKSIZE",
+             "access\nnote: recursion may need more stack than 1 KB; set "
+             "NV_ACC_CUDA_STACKSIZE",
          acc_error_execution);
   fail(Where,
        format("cannot %s: %s%s%s%s", Action, Cause.c_str(), adviceFor(Code),

@@ -3,6 +3,7 @@
 #define GANGWAY_RUNTIME_DEVICES_NVIDIA_GPU_H
 
 #include "runtime/AddressIndex.h"
+#include "runtime/devices/nvidia/LocalPool.h"
 #include "runtime/devices/nvidia/MemoryPool.h"
 #include "runtime/devices/nvidia/Programs.h"
 #include "runtime/devices/nvidia/Replays.h"
@@ -133,6 +134,7 @@ private:
   std::unique_ptr<Transfers> Bus;
   MemoryPool Memory{obtainDeviceMemory, returnDeviceMemory};
   MemoryPool Slots{obtainMappedMemory, returnMappedMemory};
+  LocalPool Locals{*this};
   /// The bytes that were asked for, by block, and their sum.
   AddressIndex<uint64_t> Requests;
   uint64_t Mapped = 0;

@@ -95,6 +95,10 @@ std::string_view findCode(const abi::Module &M, PartKind Kind,
   return Best ? bytesOf(M, *Best) : std::string_view();
 }
 
+bool mayUsePool(const abi::Module &M, const abi::Kernel &K) {
+  return lists(M, PartKind::PoolUsers, K.Name);
+}
+
 std::vector<std::string_view> cudaCode() {
   return abi::splitFatbins({__start___nv_relfatbin, __stop___nv_relfatbin});
 }

@@ -18,6 +18,9 @@ std::string_view findCode(const abi::Module &M, abi::PartKind Kind,
 /// this copy of the runtime.
 std::vector<std::string_view> cudaCode();
 
+/// Whether the image lists the kernel among its `PoolUsers`.
+bool mayUsePool(const abi::Module &M, const abi::Kernel &K);
+
 /// What is loaded as one.
 struct ImageSet {
   /// The modules whose images are linked. The first holds the kernel.

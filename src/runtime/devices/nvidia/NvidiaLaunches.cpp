@@ -103,6 +103,8 @@ void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
       scratchFor(Q, scratchBytes(volume(Grid), L.GpuScratchPerGang));
   if (!Scratch)
     failForScratch(K.Where, volume(Grid), L.GpuScratchPerGang);
+  if (Entry.PoolSymbol)
+    Locals.lend(Q, Entry, Grid, Block);
   PendingOutputs Outputs = prepareOutputs(Request);
   *static_cast<abi::ArgumentHeader *>(Request.Arguments) = {
       toPointer(Scratch), toPointer(Outputs.Buffer)};
@@ -117,8 +119,8 @@ void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
   const cuda::KernelCall Call{Entry.Handle, Grid, Block, Chains};
   {
     const WorkSpan Launching(*this, Request, Grid, Block, Entry.Registers);
-    const bool Joins =
-        Reports && !Q.IsExposed && mayBatch(Request, *Steering, Call);
+    const bool Joins = Reports && !Q.IsExposed && !Entry.PoolSymbol &&
+                       mayBatch(Request, *Steering, Call);
     if (!Joins)
       Ours.flush();
     if (!Joins || !Ours.Batches.take(Call, Request.Arguments, K.ArgumentBytes,
@@ -130,6 +132,8 @@ void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
     Outputs.Position = Ours.LastKernel = Q.Submitted;
     cuda::noteLaunch(&K.Where, Reports ? &Reported->Started : nullptr);
   }
+  if (Entry.PoolSymbol)
+    Locals.serve(Q, Ours.Stream);
   if (Request.Later)
     *Request.Later = Outputs;
   else if (Outputs.Buffer)

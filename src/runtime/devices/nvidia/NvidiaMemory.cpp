@@ -101,6 +101,7 @@ void Gpu::release(Queue &Q, Address Allocation) {
 }
 
 void Gpu::trim() {
+  Locals.release();
   for (Queue *Q : queues())
     if (const Range Scratch = std::exchange(streamOf(*Q).Scratch, {});
         !Scratch.empty())

@@ -1,6 +1,7 @@
 #include "runtime/devices/nvidia/Programs.h"
 
 #include "abi/Fatbin.h"
+#include "abi/LocalPool.h"
 #include "runtime/Errors.h"
 
 #include <cctype>
@@ -41,21 +42,27 @@ std::string withCudaNames(std::string Ptx, const ImageSet &Set) {
   return Ptx;
 }
 
+/// 0 if there is none: a linker drops the variables that no kernel reaches.
+Address findGlobal(const Programs::Program &P, const char *Name,
+                   const abi::Site &Where) {
+  Address OnDevice = 0;
+  size_t Bytes = 0;
+  const cuda::Result Code =
+      Api.ModuleGetGlobal(&OnDevice, &Bytes, P.Handle, Name);
+  if (Code == cuda::NotFound)
+    return 0;
+  cuda::check(Code, "find a global on the GPU", &Where);
+  return OnDevice;
+}
+
 void findSlots(Programs::Program &P, const abi::Site &Where) {
   std::set<std::string_view> Seen;
   for (const abi::Module *M : P.Set.Covered)
     for (const abi::Global &G : globalsOf(*M)) {
       if (!G.Slot || !Seen.insert(G.Slot).second)
         continue;
-      Address OnDevice = 0;
-      size_t Bytes = 0;
-      const cuda::Result Code =
-          Api.ModuleGetGlobal(&OnDevice, &Bytes, P.Handle, G.Slot);
-      // A linker drops the slots that no kernel reaches.
-      if (Code == cuda::NotFound)
-        continue;
-      cuda::check(Code, "find a global on the GPU", &Where);
-      P.Slots.push_back({&G, OnDevice, 0});
+      if (const Address OnDevice = findGlobal(P, G.Slot, Where))
+        P.Slots.push_back({&G, OnDevice, 0});
     }
 }
 
@@ -153,6 +160,8 @@ Programs::Entry Programs::find(const abi::Kernel &K) {
   cuda::check(
       Api.FuncGetAttribute(&E.Registers, cuda::FunctionRegisters, E.Handle),
       "query the kernel", &K.Where);
+  if (mayUsePool(*E.Owner->Set.Images[0], K))
+    E.PoolSymbol = findGlobal(*E.Owner, abi::PoolSymbol, K.Where);
   return Entries[&K] = E;
 }
 

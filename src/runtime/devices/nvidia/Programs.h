@@ -25,11 +25,15 @@ public:
     std::vector<Slot> Slots;
     /// The `GlobalAddresses::version` that the slots hold.
     uint64_t SlotsVersion = 0;
+    /// Whether its `abi::PoolSymbol` is filled.
+    bool KnowsPool = false;
   };
   struct Entry {
     Program *Owner;
     cuda::Function Handle;
     int Registers = 0;
+    /// The address of `abi::PoolSymbol`, or 0 if the kernel has no use for it.
+    Address PoolSymbol = 0;
   };
 
   explicit Programs(uint32_t Capability) : Capability(Capability) {}
