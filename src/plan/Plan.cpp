@@ -1,6 +1,7 @@
 #include "plan/Plan.h"
 
 #include "plan/Fusion.h"
+#include "plan/GangLoops.h"
 #include "plan/Shape.h"
 #include "plan/Strides.h"
 #include "region/IRUtils.h"
@@ -55,12 +56,18 @@ public:
     SmallVector<const LoopNode *> Tops;
     collectParallel(F.Tree.Roots, Tops);
     Alone = SplitsKernels || (Tops.size() == 1 && !F.R.isRoutine());
+    if (Alone && !SplitsKernels && !mayUseGangs(*Tops[0]) &&
+        Tops[0]->Directive && (Tops[0]->Directive->Allowed & GangLevel) != 0 &&
+        maySpreadOverGangs(F, *Tops[0]))
+      Spread = Tops[0];
     if (!SplitsKernels)
       Result.Kernels.push_back({F.R.Where, {}});
     for (const LoopNode *Node : F.Tree.Roots)
       visit(*Node, Available, true);
-    if (!F.R.isRoutine())
+    if (!F.R.isRoutine()) {
+      widenChunks();
       shapeKernels();
+    }
     return std::move(Result);
   }
 
@@ -177,7 +184,7 @@ private:
 
   /// Whether gangs may share a loop that is outside every other parallel loop.
   [[nodiscard]] bool mayUseGangs(const LoopNode &Node) const {
-    if (SplitsKernels)
+    if (SplitsKernels || &Node == Spread)
       return true;
     // Otherwise every gang runs all of it.
     const Levels Written = writtenLevels(Node);
@@ -208,8 +215,11 @@ private:
     if (!IsTop || !mayUseGangs(Node))
       Available &= ~GangLevel;
     // The only nest of a kernel is the planner's to spread as it likes.
+    Value *Chunk = (Available & writtenLevels(Node) & GangLevel) != 0
+                       ? findStaticChunk(F, Node, Alone)
+                       : nullptr;
     const bool Free =
-        Alone && (Available & GangLevel) != 0 && !Node.ReusesLocal;
+        Alone && (Available & GangLevel) != 0 && !Node.ReusesLocal && !Chunk;
     Nest Loops = growNest(Node, [&](const LoopNode &) { return Free; });
     if (!Free || !isInnermost(Loops))
       Loops = growNest(Node, [&](const LoopNode &Inner) {
@@ -232,6 +242,12 @@ private:
     BandPlan &Band = Result.Bands.back();
     Band.TakesStrips = Loops.size() == 3 && countArrays(F, Node) <= FewArrays &&
                        countReuse(F, *Loops[Band.Order[2]], *Loops.back()) > 0;
+    if (Chunk) {
+      // Chunks count iterations in the source's order.
+      Band.Chunk = Chunk;
+      Band.TakesStrips = false;
+      sort(Band.Order, std::greater());
+    }
     for (const LoopNode *Member : Loops)
       if (!Member->DeclaredIndependent)
         Result.Assumed.add(Member->Assumed);
@@ -242,7 +258,8 @@ private:
 
   Levels chooseLevels(const Nest &Loops, Levels Available, bool Innermost,
                       bool Free) const {
-    const Levels Written = writtenOn(Loops);
+    const Levels Written =
+        writtenOn(Loops) | (Loops.front() == Spread ? GangLevel : 0);
     if (any_of(Loops, [](const LoopNode *N) { return N->ReusesLocal; }))
       return Available & (Written ? Written : GangLevel);
     if (Innermost) {
@@ -256,6 +273,16 @@ private:
     if (Written == 0 || SplitsKernels)
       return (Written & Room) | Highest;
     return Written & Available;
+  }
+
+  void widenChunks() {
+    const bool Widens = !F.R.Construct.D->has(ClauseKind::NumGangs) &&
+                        (callLevels(nullptr) & GangLevel) == 0 &&
+                        all_of(Result.Bands, [](const BandPlan &Band) {
+                          return !Band.Chunk || Band.Over == AllLevels;
+                        });
+    for (BandPlan &Band : Result.Bands)
+      Band.WidensChunk = Widens;
   }
 
   void shapeKernels() {
@@ -273,6 +300,8 @@ private:
   Facts &F;
   bool SplitsKernels;
   bool Alone = false;
+  /// A `worker` or `vector` loop that gets the gangs too.
+  const LoopNode *Spread = nullptr;
   /// Loops that stay within one kernel. Null is the whole construct.
   SmallPtrSet<const Loop *, 2> Unsplit;
   Plan Result;

@@ -45,6 +45,12 @@ struct BandPlan {
   bool TakesStrips = false;
   /// What the GPU's schedule relies on.
   std::vector<AccessNote> Notes = {};
+  /// If not null, `gang(static:)` deals chunks of this many iterations to the
+  /// gangs in turn, or one to each if it is 0.
+  llvm::Value *Chunk = nullptr;
+  /// A device may multiply the kernel's chunks by one common factor. Iterations
+  /// that share a gang still do, and the program has not counted its gangs.
+  bool WidensChunk = false;
 };
 
 struct KernelPlan {

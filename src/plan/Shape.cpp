@@ -30,11 +30,15 @@ public:
     S.Irregular = any_of(Bands, [&](const BandPlan *Band) {
       return Band->IsTop && isIrregular(*Band->Loops.back());
     });
-    if (Bands.size() == 1 && CallLevels == 0 && Bands[0]->Over == AllLevels)
+    // Only the loops of teams deal out the chunks of `gang(static:)`.
+    const bool IsFree = CallLevels == 0 && none_of(Bands, [](auto *Band) {
+                          return Band->Chunk != nullptr;
+                        });
+    if (Bands.size() == 1 && IsFree && Bands[0]->Over == AllLevels)
       shapeFlat(*Bands[0]);
     else
       shapeTeams(CallLevels);
-    if (CallLevels == 0)
+    if (IsFree)
       addVersions();
     if (F.Optimistic && S.isFlat() && S.Versions.empty())
       shapeColumns(F, *Bands[0], S, !hasSizes(*Bands[0]));
@@ -429,6 +433,7 @@ private:
   /// A warp for each iteration wastes no lanes on a short inner loop.
   bool giveWorkersToGangLoop() {
     if (Bands.empty() || S.ExactGangs || Bands[0]->Over != GangLevel ||
+        Bands[0]->Chunk ||
         count_if(Bands, [](const BandPlan *B) { return B->IsTop; }) != 1 ||
         any_of(Bands[0]->Loops, [](auto *Node) { return Node->ReusesLocal; }))
       return false;

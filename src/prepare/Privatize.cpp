@@ -81,9 +81,14 @@ private:
         continue;
       const unsigned Depth = constantArgument(*Old, 1);
       IRBuilder<> B(Old);
+      SmallVector<Value *> Operands{B.getInt32(C.Number), B.getInt32(Depth)};
+      if (const Clause *Gang = M.D->find(ClauseKind::Gang);
+          Gang && Gang->Arguments.size() == 2) {
+        Value *Chunk = M.operand(Gang->Arguments[1]);
+        Operands.push_back(Chunk ? Chunk : B.getInt64(0));
+      }
       Instruction *Tag =
-          emitPlaceholder(B, placeholder::Loop, B.getVoidTy(),
-                          {B.getInt32(C.Number), B.getInt32(Depth)},
+          emitPlaceholder(B, placeholder::Loop, B.getVoidTy(), Operands,
                           MemoryEffects::inaccessibleMemOnly());
       Old->eraseFromParent();
       if (Depth == 0)

@@ -45,6 +45,9 @@ struct Band {
   llvm::SmallVector<unsigned, 3> Lines;
   /// See `BandPlan::TakesStrips`.
   bool TakesStrips = false;
+  /// The argument that is `BandPlan::Chunk`, and `BandPlan::WidensChunk`.
+  std::optional<unsigned> Chunk;
+  bool WidensChunk = false;
   Accumulators Carried;
   llvm::SmallVector<ArrayReduction, 1> Arrays;
   bool WritesMemory = false;

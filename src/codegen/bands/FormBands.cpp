@@ -93,6 +93,11 @@ public:
                          return Top.L->isLoopInvariant(V) ? V : nullptr;
                        })});
     }
+    New.WidensChunk = Plan.WidensChunk;
+    if (Plan.Chunk)
+      Chunk = cloneExpression(B, Plan.Chunk, [&](Value *V) {
+        return Top.L->isLoopInvariant(V) ? V : nullptr;
+      });
     for (const CarriedScalar &Scalar : Top.Scalars) {
       const bool UsedAfter = any_of(Scalar.Phi->uses(), [&](const Use &U) {
         return isUseAfter(U, *Top.L);
@@ -125,6 +130,10 @@ public:
     SmallVector<SmallVector<Use *>> UsesAfter;
     Value *Result = carryScalars(Blocks, First, Firsts, UsesAfter);
     privatizeArrays(Blocks, First);
+    if (Chunk) {
+      New.Chunk = First.size();
+      First.push_back(B.Insert(new FreezeInst(Chunk)));
+    }
 
     SmallVector<AllocaInst *> Own;
     for (const WeakVH &Local : Locals)
@@ -374,6 +383,7 @@ private:
   Band New;
   bool IsKernel = false;
   SmallVector<LoopShape, 3> Loops;
+  WeakTrackingVH Chunk;
   SmallVector<ScalarShape> Scalars;
   SmallVector<WeakVH> Locals;
   SmallVector<CallBase *> Arrays;

@@ -114,30 +114,11 @@ void emitTiles(IRBuilderBase &B, BandCall &Call, RowWriter &Rows) {
   });
 }
 
-} // namespace
-
-void shareRows(IRBuilderBase &B, BandCall &Call, RowWriter &Rows,
-               bool TakesStrips) {
-  constexpr int64_t ShortRow = 32;
+/// Runs iterations `Begin` to `End` of the band, counted along its rows.
+void emitStretch(IRBuilderBase &B, BandCall &Call, RowWriter &Rows,
+                 Value *Begin, Value *End, bool TakesStrips) {
   const ArrayRef<unsigned> Order = Call.Nest.Order;
-  if ((Call.Nest.Over & GangLevel) == 0)
-    return emitWholeLoops(B, Call, Rows, Order);
-  if (Rows.schedule().Across)
-    return emitTiles(B, Call, Rows);
-  // A short row stays whole, so that it can be unrolled.
-  const auto *Fixed = dyn_cast<ConstantInt>(Call.Counts[Order[0]]);
-  const bool KeepsRows =
-      Order.size() > 1 && Fixed && Fixed->getSExtValue() <= ShortRow;
-  const ArrayRef<unsigned> Shared = Order.drop_front(KeepsRows ? 1 : 0);
   Value *One = B.getInt64(1);
-  const auto [Begin, End] = emitShare(B, Call.count(B, Shared));
-  if (KeepsRows) {
-    emitFor(B, Begin, End, One, [&](Value *Row) {
-      Call.select(B, Shared, Row);
-      emitWholeLoops(B, Call, Rows, Order.front());
-    });
-    return;
-  }
   if (Order.size() == 1)
     return Rows.emit(Begin, End);
   Value *Length = emitMax(B, Call.Counts[Order[0]], One);
@@ -155,6 +136,45 @@ void shareRows(IRBuilderBase &B, BandCall &Call, RowWriter &Rows,
     emitStrips(B, Call, FirstRow, EndRow, EmitRows);
   else
     EmitRows(FirstRow, EndRow);
+}
+
+} // namespace
+
+void shareRows(IRBuilderBase &B, BandCall &Call, RowWriter &Rows,
+               bool TakesStrips) {
+  constexpr int64_t ShortRow = 32;
+  // Enough for SIMD lanes, and for threads to keep to their own cache lines.
+  constexpr int64_t LongChunk = 64;
+  const ArrayRef<unsigned> Order = Call.Nest.Order;
+  if ((Call.Nest.Over & GangLevel) == 0)
+    return emitWholeLoops(B, Call, Rows, Order);
+  if (Value *Chunk = Call.chunk(B, B.getInt64(LongChunk))) {
+    Value *Total = Call.count(B, Order);
+    return emitFor(B, gangIndex(B, 0), emitCeilDiv(B, Total, Chunk),
+                   gangCount(B, 0), [&](Value *N) {
+                     Value *Begin = B.CreateMul(N, Chunk);
+                     emitStretch(B, Call, Rows, Begin,
+                                 emitMin(B, B.CreateAdd(Begin, Chunk), Total),
+                                 false);
+                   });
+  }
+  if (Rows.schedule().Across)
+    return emitTiles(B, Call, Rows);
+  // A short row stays whole, so that it can be unrolled.
+  const auto *Fixed = dyn_cast<ConstantInt>(Call.Counts[Order[0]]);
+  const bool KeepsRows =
+      Order.size() > 1 && Fixed && Fixed->getSExtValue() <= ShortRow;
+  const ArrayRef<unsigned> Shared = Order.drop_front(KeepsRows ? 1 : 0);
+  Value *One = B.getInt64(1);
+  const auto [Begin, End] = emitShare(B, Call.count(B, Shared));
+  if (KeepsRows) {
+    emitFor(B, Begin, End, One, [&](Value *Row) {
+      Call.select(B, Shared, Row);
+      emitWholeLoops(B, Call, Rows, Order.front());
+    });
+    return;
+  }
+  emitStretch(B, Call, Rows, Begin, End, TakesStrips);
 }
 
 } // namespace gangway

@@ -16,6 +16,28 @@ using namespace llvm;
 
 namespace gangway {
 
+/// The teams of a gang take its own iterations in turn, across its chunks.
+static void emitChunkLoop(IRBuilderBase &B, BandCall &Call, Value *Chunk,
+                          Value *First, Value *Step) {
+  Value *Total = Call.count(B, Call.Nest.Order);
+  Value *Gang = gangIndex(B, 0);
+  Value *Gangs = gangCount(B, 0);
+  Value *Later = B.CreateSub(emitCeilDiv(B, Total, Chunk), Gang);
+  Value *Rounds = emitCeilDiv(B, emitMax(B, Later, B.getInt64(0)), Gangs);
+  emitFor(
+      B, First, emitMin(B, B.CreateMul(Rounds, Chunk), Total), Step,
+      [&](Value *Own) {
+        Value *Before = B.CreateMul(B.CreateUDiv(Own, Chunk), Gangs);
+        Value *Start = B.CreateMul(B.CreateAdd(Before, Gang), Chunk);
+        Value *K = B.CreateAdd(Start, B.CreateURem(Own, Chunk));
+        emitIf(B, B.CreateICmpSLT(K, Total), [&] {
+          Call.select(B, Call.Nest.Order, K);
+          Call.run(B);
+        });
+      },
+      noUnrollHint(B.getContext()));
+}
+
 void GpuLowering::emitLoops(IRBuilderBase &B, BandCall &Call, Team Outer) {
   const bool Tallies = (Shape.TalliesScalars || !Shape.TallyInputs.empty()) &&
                        (Call.Nest.Over & GangLevel) != 0;
@@ -56,6 +78,10 @@ void GpuLowering::shareIterations(IRBuilderBase &B, BandCall &Call,
   const Team Inner = teamOf(Nest, Outer);
   Value *First = rankIn(B, Outer, Inner);
   Value *Step = sizeOf(B, Outer, Inner);
+  if (Value *Chunk = Call.chunk(B, Step)) {
+    emitChunkLoop(B, Call, Chunk, First, Step);
+    return;
+  }
   SmallVector<Metadata *, 1> Hints;
   if ((Nest.Over & GangLevel) != 0) {
     First = B.CreateAdd(B.CreateMul(gangIndex(B, 0), Step), First);

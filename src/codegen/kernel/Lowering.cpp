@@ -83,6 +83,19 @@ void BandCall::select(IRBuilderBase &B, ArrayRef<unsigned> Loops,
   }
 }
 
+Value *BandCall::chunk(IRBuilderBase &B, Value *Factor) const {
+  if (!Nest.Chunk)
+    return nullptr;
+  Value *Size = Arguments[*Nest.Chunk];
+  if (auto *Frozen = dyn_cast<FreezeInst>(Size))
+    Size = Frozen->getOperand(0);
+  Value *Even = emitMax(
+      B, emitCeilDiv(B, count(B, Nest.Order), gangCount(B, 0)), B.getInt64(1));
+  return B.CreateSelect(B.CreateICmpSGT(Size, B.getInt64(0)),
+                        Nest.WidensChunk ? B.CreateMul(Size, Factor) : Size,
+                        Even);
+}
+
 CallInst *BandCall::run(IRBuilderBase &B) {
   Arguments[Nest.Depth] = B.CreateLoad(Nest.Carried.Type, Carried);
   CallInst *Run = Runs.emplace_back(B.CreateCall(&Body, Arguments));

@@ -19,6 +19,9 @@ public:
                      llvm::ArrayRef<unsigned> Loops) const;
   void select(llvm::IRBuilderBase &B, llvm::ArrayRef<unsigned> Loops,
               llvm::Value *Iteration);
+  /// The iterations in a chunk of `gang(static:)`, or null if the band is free.
+  /// `Factor` is what the device would like to widen every chunk by.
+  llvm::Value *chunk(llvm::IRBuilderBase &B, llvm::Value *Factor) const;
   /// Runs the iteration that is selected.
   llvm::CallInst *run(llvm::IRBuilderBase &B);
 

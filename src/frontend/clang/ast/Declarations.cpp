@@ -99,7 +99,8 @@ LoopLevels levelsOf(const Directive &D) {
     if (const Clause *Found = D.find(Kind)) {
       Levels.Highest = std::max(Levels.Highest, Is);
       Levels.Lowest = Is;
-      Levels.Sized |= !Found->Arguments.empty();
+      Levels.Sized |=
+          !Found->Arguments.empty() && Found->Arguments[0] != NoOperand;
       if (Is == Level::Gang)
         Levels.GangDimension = std::max(Found->Count, 1U);
     }

@@ -124,12 +124,8 @@ bool ClauseParser::parse(ClauseForm Takes, TokenRange Inside) {
   case ClauseForm::Level:
     return parseLevel(Inside);
   case ClauseForm::Sizes:
-    return llvm::all_of(splitList(Inside), [&](TokenRange Size) {
-      if (Size.size() != 1 || Size[0].isNot(tok::star))
-        return parseArgument(Size);
-      C.Arguments.push_back(NoOperand);
-      return true;
-    });
+    return llvm::all_of(splitList(Inside),
+                        [&](TokenRange Size) { return parseSize(Size); });
   case ClauseForm::Collapse:
     if (!Inside.empty() && wordOf(Inside[0]) == "force")
       takeLabel(Inside);
@@ -188,6 +184,7 @@ bool ClauseParser::parseQueues(TokenRange Inside) {
 
 bool ClauseParser::parseLevel(TokenRange Inside) {
   const StringRef Size = C.Kind == ClauseKind::Vector ? "length" : "num";
+  std::optional<TokenRange> Chunk;
   for (const TokenRange Argument : splitList(Inside)) {
     TokenRange Value = Argument;
     const StringRef Label = takeLabel(Value);
@@ -196,9 +193,11 @@ bool ClauseParser::parseLevel(TokenRange Inside) {
         return false;
       continue;
     }
-    // Which gang runs an iteration changes no result.
-    if (C.Kind == ClauseKind::Gang && Label == "static" && !Value.empty())
+    if (C.Kind == ClauseKind::Gang && Label == "static" && !Value.empty()) {
+      if (std::exchange(Chunk, Value))
+        return error(Argument, "'gang' takes one 'static' size");
       continue;
+    }
     if (!Label.empty() && Label != Size)
       return error(Argument, "expected a size in '" + C.Name + "', as in '" +
                                  C.Name + "(" + Size + ":32)'");
@@ -207,6 +206,17 @@ bool ClauseParser::parseLevel(TokenRange Inside) {
     if (!parseArgument(Value))
       return false;
   }
+  if (!Chunk)
+    return true;
+  // The chunk's size is the clause's second argument.
+  C.Arguments.resize(1, NoOperand);
+  return parseSize(*Chunk);
+}
+
+bool ClauseParser::parseSize(TokenRange Size) {
+  if (Size.size() != 1 || Size[0].isNot(tok::star))
+    return parseArgument(Size);
+  C.Arguments.push_back(NoOperand);
   return true;
 }
 

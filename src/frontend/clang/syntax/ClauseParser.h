@@ -23,6 +23,7 @@ private:
   bool parseReduction(TokenRange Inside);
   bool parseQueues(TokenRange Inside);
   bool parseLevel(TokenRange Inside);
+  bool parseSize(TokenRange Size);
   bool parseDimension(TokenRange Value);
   bool parseDevice(TokenRange Inside);
   bool parseBinding(TokenRange Inside);

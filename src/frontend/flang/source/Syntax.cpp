@@ -253,10 +253,14 @@ private:
   }
 
   bool parseGang(WrittenClause &C, StringRef Text) {
+    StringRef Chunk;
     for (StringRef Argument : splitOutside(Text, ',')) {
-      // Any assignment of iterations to gangs gives the same result.
-      if (consumeLabel(Argument, "static"))
+      if (consumeLabel(Argument, "static")) {
+        if (Argument.empty() || !Chunk.empty())
+          return fail(Argument, "'gang' takes one 'static' size");
+        Chunk = Argument;
         continue;
+      }
       if (consumeLabel(Argument, "dim")) {
         if (!is_contained({"1", "2", "3"}, Argument))
           return fail(Argument, "a gang dimension is 1, 2 or 3");
@@ -267,8 +271,14 @@ private:
       if (!parseList(C, Argument))
         return false;
     }
-    return C.Arguments.size() <= 1 ||
-           fail(C.Arguments[1], "'gang' takes one number of gangs");
+    if (C.Arguments.size() > 1)
+      return fail(C.Arguments[1], "'gang' takes one number of gangs");
+    if (!Chunk.empty()) {
+      // The chunk's size is the clause's second argument.
+      C.Arguments.resize(1);
+      C.Arguments.push_back(Chunk == "*" ? StringRef() : Chunk);
+    }
+    return true;
   }
 
   bool parseWait(WrittenClause &C, StringRef Text) {
