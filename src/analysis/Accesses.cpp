@@ -25,6 +25,45 @@ SmallVector<Value *, 1> objectsOf(Value *Pointer) {
   return Objects;
 }
 
+Value *usualPointerOf(Value *Pointer) {
+  auto *Choice = dyn_cast<SelectInst>(Pointer);
+  return Choice && Choice->hasMetadata(UsualPointerMetadata)
+             ? Choice->getTrueValue()
+             : nullptr;
+}
+
+SmallVector<InputPair, 1> inputPairsOf(const Access &A, const Access &B) {
+  SmallVector<InputPair, 1> Pairs;
+  for (Value *One : A.Objects)
+    for (Value *Other : B.Objects)
+      if (const auto X = inputNumber(One), Y = inputNumber(Other);
+          X && Y && X != Y)
+        Pairs.push_back(std::minmax(*X, *Y));
+  return Pairs;
+}
+
+static bool holdsPointers(const Type *T) {
+  return T->isPointerTy() || any_of(T->subtypes(), holdsPointers);
+}
+
+bool mayKeepAddress(const CallBase &Call, const Value &Object) {
+  // A descriptor that is only made for the call has no name, and is not read.
+  const auto IsHolder = [&](const Value *Argument) {
+    const auto *Local = dyn_cast<AllocaInst>(getUnderlyingObject(Argument, 0));
+    if (!Local || Local == &Object || !holdsPointers(Local->getAllocatedType()))
+      return false;
+    const auto *Struct = dyn_cast<StructType>(Local->getAllocatedType());
+    return !Struct || !Struct->isLiteral() ||
+           any_of(Local->uses(), [](const Use &U) {
+             return isa<LoadInst>(U.getUser()) ||
+                    (isa<MemTransferInst>(U.getUser()) &&
+                     U.getOperandNo() == 1);
+           });
+  };
+  return !writesNoVariables(Call) &&
+         (holdsPointers(Call.getType()) || any_of(Call.args(), IsHolder));
+}
+
 std::string nameOf(const Value *V) {
   if (const auto *Load = dyn_cast<LoadInst>(V); Load && !V->hasName())
     return nameOf(getUnderlyingObject(Load->getPointerOperand(), 0));
@@ -41,8 +80,9 @@ bool writesNoVariables(const CallBase &Call) {
                        Callee->getName()));
 }
 
-Accesses::Accesses(const Region &R, Function &Code, bool Disjoint)
-    : R(R), Disjoint(Disjoint) {
+Accesses::Accesses(const Region &R, Function &Code, bool Disjoint,
+                   InputPairs Apart)
+    : R(R), Disjoint(Disjoint), Apart(std::move(Apart)) {
   const DataLayout &Layout = Code.getDataLayout();
   const auto SizeOf = [&](const Value *V) {
     return ConstantInt::get(Type::getInt64Ty(Code.getContext()),
@@ -58,7 +98,10 @@ Accesses::Accesses(const Region &R, Function &Code, bool Disjoint)
       if (Stored->getType()->isPointerTy())
         Escaped.insert_range(objectsOf(Stored));
     } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
-      add(I, I.getOperand(0), SizeOf(I.getOperand(1)), true, true);
+      Value *Stored = I.getOperand(I.getNumOperands() - 1);
+      add(I, I.getOperand(0), SizeOf(Stored), true, true);
+      if (Stored->getType()->isPointerTy())
+        Escaped.insert_range(objectsOf(Stored));
     } else if (CallBase *Sum = asCallTo(&I, placeholder::Accumulate)) {
       add(I, Sum->getArgOperand(1), SizeOf(Sum->getArgOperand(2)), true, true);
     } else if (auto *Call = dyn_cast<CallBase>(&I)) {
@@ -93,10 +136,15 @@ void Accesses::addCall(CallBase &Call) {
       Call.onlyAccessesInaccessibleMemory())
     return;
   const bool Harmless = writesNoVariables(Call);
-  for (const Use &Argument : Call.args())
-    if (Argument->getType()->isPointerTy() && !isa<Function>(Argument))
-      add(Call, Argument, nullptr, true,
-          !Harmless && !Call.onlyReadsMemory(Call.getArgOperandNo(&Argument)));
+  for (const Use &Argument : Call.args()) {
+    if (!Argument->getType()->isPointerTy() || isa<Function>(Argument))
+      continue;
+    const unsigned N = Argument.getOperandNo();
+    add(Call, Argument, nullptr, true, !Harmless && !Call.onlyReadsMemory(N));
+    for (Value *Object : List.back().Objects)
+      if (!Call.doesNotCapture(N) && mayKeepAddress(Call, *Object))
+        Escaped.insert(Object);
+  }
   const bool OnlyArguments = Call.onlyAccessesArgMemory() ||
                              isMathFunction(Call.getCalledOperand()->getName());
   if (!OnlyArguments && !Call.doesNotReturn())
@@ -133,7 +181,12 @@ bool Accesses::mayOverlap(Value *A, Value *B) const {
     if (isLocal(One))
       return !isIdentified(Other) && escapes(One);
   }
-  return !isUnaliased(A) || !isUnaliased(B);
+  if (isUnaliased(A) && isUnaliased(B))
+    return false;
+  const std::optional<unsigned> X =
+      Apart.empty() ? std::nullopt : inputNumber(A);
+  const std::optional<unsigned> Y = X ? inputNumber(B) : std::nullopt;
+  return !X || !Y || !Apart.contains(std::minmax(*X, *Y));
 }
 
 bool Accesses::mayOverlap(const Access &A, const Access &B) const {
@@ -171,7 +224,7 @@ bool Accesses::hasUnknown(bool WritesOnly) const {
 }
 
 uint64_t summarizeRoutine(const Accesses &Memory) {
-  // No loop that analysis finds independent writes a scalar.
+  // The caller's analysis sees to the global scalars that a routine reads.
   constexpr uint64_t ScalarBytes = 8;
   uint64_t Summary = Memory.opaqueCalls().empty() ? 0 : RoutineHasOtherEffects;
   for (const Access &A : Memory.all())

@@ -1,8 +1,16 @@
 /// Lists what a region reads and writes, and says which of that may overlap.
+///
+/// Proves: accesses that may not overlap touch no byte in common, given what is
+/// said of the inputs. A local whose address stays in registers is reached by
+/// its own name alone.
+/// Assumes: an access stays within the object that its pointer comes from, and
+/// a callee hands an address back only as `mayKeepAddress` says.
 #ifndef GANGWAY_ANALYSIS_ACCESSES_H
 #define GANGWAY_ANALYSIS_ACCESSES_H
 
 #include "region/Region.h"
+
+#include "llvm/ADT/SetVector.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 
@@ -13,6 +21,16 @@ namespace gangway {
 constexpr unsigned RoutineParameterBits = 62;
 constexpr uint64_t RoutineReadsElsewhere = 1ULL << 62;
 constexpr uint64_t RoutineHasOtherEffects = 1ULL << 63;
+
+/// Metadata on a scalar that the lanes of a loop share for the sake of callees.
+constexpr llvm::StringLiteral SharedScalarMetadata = "gangway.shared";
+/// Metadata on a select whose first choice is an input, and is taken unless the
+/// region has changed the pointer that the input was read from.
+constexpr llvm::StringLiteral UsualPointerMetadata = "gangway.usual";
+
+/// Two inputs' numbers, the smaller first.
+using InputPair = std::pair<unsigned, unsigned>;
+using InputPairs = llvm::SetVector<InputPair>;
 
 struct Access {
   llvm::Instruction *At = nullptr;
@@ -31,13 +49,22 @@ struct Access {
 /// Whether the region itself declares this object.
 bool isLocal(llvm::Value *Object);
 llvm::SmallVector<llvm::Value *, 1> objectsOf(llvm::Value *Pointer);
+/// The input of a select that has `UsualPointerMetadata`, or else null.
+llvm::Value *usualPointerOf(llvm::Value *Pointer);
+/// Each input that one access may go to, with each other input of the second.
+llvm::SmallVector<InputPair, 1> inputPairsOf(const Access &A, const Access &B);
+/// Whether the caller could get an argument's address back from a call: as its
+/// result, or in another of the caller's locals.
+bool mayKeepAddress(const llvm::CallBase &Call, const llvm::Value &Object);
 /// The variable's name, as near as the IR tells.
 std::string nameOf(const llvm::Value *V);
 
 class Accesses {
 public:
-  /// `Disjoint` assumes that different inputs do not overlap.
-  Accesses(const Region &R, llvm::Function &Code, bool Disjoint);
+  /// `Disjoint` assumes that different inputs do not overlap, and `Apart` that
+  /// those pairs do not.
+  Accesses(const Region &R, llvm::Function &Code, bool Disjoint,
+           InputPairs Apart = {});
 
   [[nodiscard]] llvm::ArrayRef<Access> all() const { return List; }
   [[nodiscard]] llvm::SmallVector<const Access *> in(const llvm::Loop &L) const;
@@ -67,6 +94,7 @@ private:
 
   const Region &R;
   bool Disjoint;
+  InputPairs Apart;
   std::vector<Access> List;
   llvm::SmallVector<llvm::CallBase *> Opaque;
   llvm::SmallPtrSet<llvm::Value *, 8> Escaped;

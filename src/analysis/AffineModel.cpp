@@ -13,12 +13,23 @@ namespace gangway {
 constexpr unsigned AddressBits = 64;
 
 Symbol AffineModel::symbolOf(Value *V) {
-  const auto Found =
-      find_if(Values, [&](Value *Known) { return isSameExpression(Known, V); });
-  if (Found != Values.end())
-    return Found - Values.begin();
+  const auto [Place, IsNew] = Symbols.try_emplace(V, Values.size());
+  if (!IsNew)
+    return Place->second;
+  for (const auto [S, Known] : enumerate(Values))
+    if (isSameExpression(Known, V) && !Limits.contains(S))
+      return Place->second = S;
   Values.push_back(V);
-  return Values.size() - 1;
+  return Place->second;
+}
+
+Polynomial AffineModel::limitOf(Value *V, bool Signed) {
+  if (const auto *Number = dyn_cast<ConstantInt>(V))
+    return Signed ? std::clamp(Number->getSExtValue(), -FarLimit, FarLimit)
+                  : int64_t(Number->getLimitedValue(FarLimit));
+  Limits[Values.size()] = Signed;
+  Values.push_back(V);
+  return {{Symbol(Values.size() - 1)}, 1};
 }
 
 const LoopNode *AffineModel::loopOf(Symbol S) const {
@@ -33,7 +44,7 @@ bool AffineModel::hasCounter(const Polynomial &P) const {
 }
 
 std::optional<AffineModel::Form> AffineModel::combine(BinaryOperator &I) {
-  constexpr unsigned MaxDegree = 5;
+  constexpr unsigned MaxDegree = 8;
   constexpr size_t MaxTerms = 48;
   const bool IsSum = I.getOpcode() == Instruction::Add ||
                      match(&I, m_DisjointOr(m_Value(), m_Value()));
@@ -158,14 +169,23 @@ bool AffineModel::isLaunchValue(const Polynomial &P) const {
   });
 }
 
+Value *AffineModel::emitSymbol(IRBuilderBase &Host, Symbol S) const {
+  const bool Signed = Limits.lookup_or(S, true);
+  Value *V = Host.CreateIntCast(R.emitOnHost(Host, Values[S]),
+                                Host.getInt64Ty(), Signed);
+  if (!Limits.contains(S))
+    return V;
+  Value *Far = Host.getInt64(FarLimit);
+  return Signed ? emitMax(Host, emitMin(Host, V, Far), Host.CreateNeg(Far))
+                : Host.CreateBinaryIntrinsic(Intrinsic::umin, V, Far);
+}
+
 Value *AffineModel::emitOnHost(IRBuilderBase &Host, const Polynomial &P) const {
   Value *Sum = Host.getInt64(0);
   for (const auto &[Product, Factor] : P.terms()) {
     Value *Term = Host.getInt64(Factor);
     for (const Symbol S : Product)
-      Term = Host.CreateMul(
-          Term, Host.CreateSExtOrTrunc(R.emitOnHost(Host, Values[S]),
-                                       Host.getInt64Ty()));
+      Term = Host.CreateMul(Term, emitSymbol(Host, S));
     Sum = Host.CreateAdd(Sum, Term);
   }
   return Sum;
@@ -238,7 +258,7 @@ std::optional<Polynomial> Prover::bound(Polynomial P, bool Greatest,
 }
 
 /// Whether some ordinary sizes make it hold. `m-n` does; `1-n` does not.
-static bool isPlausible(const Polynomial &P) {
+static bool isPlausible(const Polynomial &P, bool AnyStrides) {
   size_t Positive = 0;
   size_t Negative = 0;
   int64_t Steepest = 0;
@@ -252,7 +272,7 @@ static bool isPlausible(const Polynomial &P) {
   if (P.constantTerm() >= INT32_MAX / 2)
     return true;
   return Positive == 0 ? P.constantTerm() / 2 + Steepest >= 0
-                       : Positive >= Negative;
+                       : AnyStrides || Positive >= Negative;
 }
 
 bool Prover::require(const Polynomial &P) {
@@ -262,7 +282,8 @@ bool Prover::require(const Polynomial &P) {
     return false;
   if (const std::optional<int64_t> Known = Least->asConstant())
     return *Known >= 0;
-  if (!MayTest || !Model.isLaunchValue(*Least) || !isPlausible(*Least))
+  if (!MayTest || !Model.isLaunchValue(*Least) ||
+      !isPlausible(*Least, AnyStrides))
     return false;
   if (!is_contained(Tests, *Least))
     Tests.push_back(*Least);

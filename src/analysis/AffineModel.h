@@ -3,6 +3,11 @@
 /// LLVM's ScalarEvolution loses `sext(i*m+j)`. Here an extension is looked
 /// through where the arithmetic cannot wrap, or on the condition that it does
 /// not.
+///
+/// Proves: the polynomial equals the value modulo 2^64, wherever the value is
+/// computed and its `NoWrap` conditions hold. That is exact for an address. A
+/// caller that compares 64-bit values must bound them itself.
+/// Assumes: arithmetic that the language forbids to overflow does not.
 #ifndef GANGWAY_ANALYSIS_AFFINEMODEL_H
 #define GANGWAY_ANALYSIS_AFFINEMODEL_H
 
@@ -29,7 +34,11 @@ public:
   Affine countOf(const LoopNode &Node);
 
   Symbol symbolOf(llvm::Value *V);
-  /// A symbol stands for its value, read as signed.
+  /// A launch value as a comparison reads it, cut off at `FarLimit` on either
+  /// side. So `SIZE_MAX` is large, and sums with it do not overflow.
+  Polynomial limitOf(llvm::Value *V, bool Signed);
+  static constexpr int64_t FarLimit = int64_t(1) << 49;
+  /// A symbol stands for its value read as signed, unless `limitOf` made it.
   [[nodiscard]] llvm::Value *valueOf(Symbol S) const { return Values[S]; }
   /// The loop that `S` counts, or null.
   [[nodiscard]] const LoopNode *loopOf(Symbol S) const;
@@ -48,6 +57,7 @@ private:
     bool ExactAsSigned = false;
     bool ExactAsUnsigned = false;
   };
+  llvm::Value *emitSymbol(llvm::IRBuilderBase &Host, Symbol S) const;
   Form formOf(llvm::Value *V);
   std::optional<Form> decompose(llvm::Instruction &I);
   std::optional<Form> combine(llvm::BinaryOperator &I);
@@ -57,15 +67,24 @@ private:
   const LoopTree &Tree;
   const Accesses &Memory;
   std::vector<llvm::Value *> Values;
+  llvm::DenseMap<llvm::Value *, Symbol> Symbols;
+  /// The symbols from `limitOf`, and whether each is signed.
+  llvm::DenseMap<Symbol, bool> Limits;
   llvm::DenseMap<llvm::Value *, Form> Forms;
 };
 
 /// Proves inequalities over the loops' ranges, and keeps what is left to test
 /// at launch.
+///
+/// Proves: the inequality holds in each iteration that runs, if all `Tests` are
+/// at least 0. Guesses of what is likely only choose what to test.
+/// Assumes: the offsets of accesses that run fit 64 bits.
 class Prover {
 public:
-  /// Without `MayTest`, only what is certain now is proved.
-  Prover(AffineModel &Model, bool MayTest) : Model(Model), MayTest(MayTest) {}
+  /// Without `MayTest`, only what is certain now is proved. With `AnyStrides`,
+  /// one symbol may be as large as a product of others.
+  Prover(AffineModel &Model, bool MayTest, bool AnyStrides = false)
+      : Model(Model), MayTest(MayTest), AnyStrides(AnyStrides) {}
 
   using LoopFilter = llvm::function_ref<bool(const LoopNode &)>;
   /// The least or greatest value as the chosen loops run.
@@ -82,6 +101,7 @@ public:
 private:
   AffineModel &Model;
   bool MayTest;
+  bool AnyStrides;
 };
 
 } // namespace gangway

@@ -24,7 +24,8 @@ public:
       return;
     }
     checkScalars();
-    if (scalarsOverruleTheDirective())
+    // A directive speaks of one of the fused loops, and not of their union.
+    if (scalarsOverruleTheDirective() || isFused())
       Node.DeclaredIndependent = false;
     checkCalls();
     for (const Access *A : F.Memory.in(L))
@@ -32,11 +33,13 @@ public:
         Shared.push_back(*A);
     forgetWritesOfReadOnlyCalls();
     findMemoryReductions();
+    mergeAccessesOfOneAddress();
+    IndependenceTest Pairs(F, Node);
     for (const Access &Write : Shared)
       if (Write.Writes)
         for (const Access &Other : Shared)
           if (!Other.Writes || &Other >= &Write)
-            checkPair(Write, Other);
+            checkPair(Pairs, Write, Other);
   }
 
 private:
@@ -53,6 +56,24 @@ private:
     Found.Kind = Why.Kind;
     Found.Name = Why.Name;
     Found.Line = Why.Line;
+  }
+
+  [[nodiscard]] bool isFused() const {
+    for (const LoopNode *Outer = &Node; Outer; Outer = Outer->Parent)
+      if (Outer->Counter && Outer->Counter->hasMetadata(FusedMetadata))
+        return true;
+    return false;
+  }
+
+  /// Large bodies load and store each element many times, and the pairs grow
+  /// with the square of that.
+  void mergeAccessesOfOneAddress() {
+    DenseSet<std::tuple<Value *, Value *, BasicBlock *, unsigned>> Seen;
+    erase_if(Shared, [&](const Access &A) {
+      return isa<LoadInst, StoreInst>(A.At) && !A.At->isAtomic() &&
+             !Seen.insert({A.Pointer, A.Bytes, A.At->getParent(), A.Writes})
+                  .second;
+    });
   }
 
   void checkScalars() {
@@ -87,6 +108,16 @@ private:
             (Node.Directive->Allowed & F.R.Allowed & GangLevel) == 0);
   }
 
+  /// A routine's summary does not say which of these it reads.
+  [[nodiscard]] bool writesAGlobalScalar() const {
+    return any_of(F.Memory.in(L), [&](const Access *A) {
+      const Input *In = F.R.inputOf(A->Base);
+      return A->Writes && A->Bytes && In &&
+             (!In->Unaliased || isa<GlobalVariable>(In->Host)) &&
+             !F.Model.variesIn(A->Pointer, L);
+    });
+  }
+
   /// A routine from another file that gives a value most likely does nothing
   /// else, and its object says whether that is so.
   void checkCalls() {
@@ -104,8 +135,8 @@ private:
         else if (Argument.getOperandNo() < RoutineParameterBits)
           Forbidden |= uint64_t(1) << Argument.getOperandNo();
       }
-      if (F.Optimistic && GivesValue && Callee && Callee->isDeclaration() &&
-          routineLevels(*Callee) == Levels(0)) {
+      if (F.MayTest && GivesValue && !writesAGlobalScalar() && Callee &&
+          Callee->isDeclaration() && routineLevels(*Callee) == Levels(0)) {
         Node.Assumed.add({{}, {{Callee, Forbidden}}, {}});
         ReadOnlyCalls.insert(Call);
       } else {
@@ -191,14 +222,28 @@ private:
   }
 
   void noteDisjoint(const Access &A, const Access &B) {
-    for (Value *One : A.Objects)
-      for (Value *Other : B.Objects) {
-        const std::optional<unsigned> X = inputNumber(One);
-        const std::optional<unsigned> Y = inputNumber(Other);
-        if (X && Y && X != Y &&
-            !(F.R.Inputs[*X].Unaliased && F.R.Inputs[*Y].Unaliased))
-          Node.Assumed.Disjoint.insert(std::minmax(*X, *Y));
-      }
+    for (const auto &[X, Y] : inputPairsOf(A, B))
+      if (!F.R.Inputs[X].Unaliased || !F.R.Inputs[Y].Unaliased)
+        Node.Assumed.Disjoint.insert({X, Y});
+  }
+
+  /// Whether their offsets count from one address, wherever they can overlap.
+  [[nodiscard]] bool haveOneBase(const Access &A, const Access &B) const {
+    if (A.Base == B.Base ||
+        (F.MayTest && inputNumber(A.Base) && inputNumber(B.Base)))
+      return true;
+    // Two loads of a pointer differ if a store can come between them.
+    const auto IsSteady = [&](Value *Base) {
+      return isExpressionOf(Base, [&](Value *V) {
+        auto *Load = dyn_cast<LoadInst>(V);
+        return Load ? L.contains(Load) ||
+                          !F.Memory.mayWrite(Load->getPointerOperand(), nullptr)
+                    : !isa<Instruction>(V) ||
+                          !isArithmetic(*cast<Instruction>(V));
+      });
+    };
+    return isSameExpression(A.Base, B.Base, /*ThroughLoads=*/true) &&
+           IsSteady(A.Base) && IsSteady(B.Base);
   }
 
   /// Whether two pointers that are swapped outside the loop never point into
@@ -251,7 +296,8 @@ private:
     return KindOf(X) == KindOf(Y) && KindOf(X) != AtomicRMWInst::Xchg;
   }
 
-  void checkPair(const Access &Write, const Access &Other) {
+  void checkPair(IndependenceTest &Pairs, const Access &Write,
+                 const Access &Other) {
     // Only a local can matter once the loop is known to be in order.
     if (Node.Blocker && (Node.ReusesLocal || none_of(Write.Objects, isLocal)))
       return;
@@ -263,14 +309,17 @@ private:
       return;
     }
     std::optional<Obstacle> Found;
-    if (isSameExpression(Write.Base, Other.Base, true))
-      Found = testIndependence(F, Node, Write, Other, Node.Assumed);
+    if (haveOneBase(Write, Other))
+      Found = Pairs.test(Write, Other, Node.Assumed);
     else
       Found.emplace().Kind = ObstacleKind::MayOverlap;
     if (!Found)
       return;
-    Node.ReusesLocal |= any_of(Write.Objects, isLocal) &&
-                        !(Write.At->isAtomic() && Other.At->isAtomic());
+    const auto *Scalar = dyn_cast<AllocaInst>(Write.Base);
+    Node.ReusesLocal |=
+        any_of(Write.Objects, isLocal) &&
+        !(Scalar && Scalar->hasMetadata(SharedScalarMetadata)) &&
+        !(Write.At->isAtomic() && Other.At->isAtomic());
     if (Node.Blocker)
       return;
     Found->Name = describe(Write);

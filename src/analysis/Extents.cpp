@@ -21,6 +21,8 @@ struct AccessRange {
   /// Whether the access happens at all.
   Value *Happens;
   Guards::Doubt Doubt;
+  /// False at run time if a guard's arithmetic wraps, so that it was ignored.
+  Value *Understood;
 };
 
 /// The counted loops around an access whose trip counts the host does not know.
@@ -39,7 +41,8 @@ class RangeEmitter {
 public:
   RangeEmitter(Facts &F, IRBuilderBase &B, const Access &A)
       : F(F), Model(F.Model), B(B), A(A), P(Model, true),
-        Guarded(findGuards(F, *A.At)), Happens(B.getTrue()) {}
+        Guarded(findGuards(F, *A.At)), Happens(B.getTrue()),
+        Understood(B.getTrue()) {}
 
   std::optional<AccessRange> emit() {
     const Affine Offset = Model.offsetOf(A);
@@ -47,10 +50,15 @@ public:
     for (const auto &[Condition, Holds] : Guarded.AtLaunch)
       require(B.CreateICmpEQ(F.R.emitOnHost(B, Condition), B.getInt1(Holds)));
     addLoops();
-    SmallVector<Polynomial> Unused;
+    SmallVector<std::pair<const Guards::Test *, Value *>> Later;
     for (const Guards::Test &Test : Guarded.OnCounters)
-      if (!narrowCounter(Test))
-        Unused.push_back(Test.Value);
+      if (Value *Applies = admit(Test);
+          Applies && (!narrowCounter(Test, Applies) || Test.NotZero))
+        Later.emplace_back(&Test, Applies);
+    // Other guards may have moved a counter's end onto the excluded value.
+    for (const auto &[Test, Applies] : Later)
+      if (Test->NotZero && !narrowCounter(*Test, Applies))
+        Guarded.Doubts = Guards::Doubt::Indices;
     for (const auto &[Counter, Range] : Counters)
       require(B.CreateICmpSLE(Range.Low, Range.High));
 
@@ -58,24 +66,52 @@ public:
     Value *End = emitBound(Offset.Value + Bytes.Value, true);
     if (!Begin || !End)
       return wholeMember();
-    for (const Polynomial &Test : Unused)
-      if (!clamp(Test, Offset.Value, Bytes.Value, Begin, End))
+    for (const auto &[Test, Applies] : Later)
+      if (!Test->NotZero &&
+          !clamp(Test->Value, Applies, Offset.Value, Bytes.Value, Begin, End))
         Guarded.Doubts = Guards::Doubt::Indices;
 
-    Value *Valid = B.getTrue();
-    for (const Polynomial &Test :
-         concat<const Polynomial>(Offset.NoWrap, Bytes.NoWrap)) {
-      Value *Least = emitBound(Test, false);
-      if (!Least)
-        return std::nullopt;
-      Valid = B.CreateAnd(Valid, B.CreateIsNotNeg(Least));
-    }
+    Value *Valid = emitAllHold(Offset.NoWrap);
+    Value *BytesAreValid = emitAllHold(Bytes.NoWrap);
+    if (!Valid || !BytesAreValid)
+      return std::nullopt;
+    Valid = B.CreateAnd(Valid, BytesAreValid);
     for (const Polynomial &Test : P.Tests)
       Valid = B.CreateAnd(Valid, B.CreateIsNotNeg(Model.emitOnHost(B, Test)));
-    return AccessRange{{Begin, End, Valid}, Happens, Guarded.Doubts};
+    return AccessRange{
+        {Begin, End, Valid}, Happens, Guarded.Doubts, Understood};
   }
 
 private:
+  /// Whether each is at least 0 over the counters' ranges so far. Null if the
+  /// host cannot tell.
+  Value *emitAllHold(ArrayRef<Polynomial> Tests) {
+    Value *All = B.getTrue();
+    for (const Polynomial &Test : Tests) {
+      Value *Least = emitBound(Test, false);
+      if (!Least)
+        return nullptr;
+      All = B.CreateAnd(All, B.CreateIsNotNeg(Least));
+    }
+    return All;
+  }
+
+  /// The host's condition for using a guard, or null if there is none.
+  Value *admit(const Guards::Test &Test) {
+    Value *Applies = emitAllHold(Test.NoWrap);
+    if (Applies)
+      Understood = B.CreateAnd(Understood, Applies);
+    else
+      Guarded.Doubts = Guards::Doubt::Indices;
+    return Applies;
+  }
+
+  Value *choose(Value *Condition, Value *IfTrue, Value *IfFalse) {
+    return Condition == B.getTrue()
+               ? IfTrue
+               : B.CreateSelect(Condition, IfTrue, IfFalse);
+  }
+
   /// `s->table[index[i]]` stays within `table`.
   std::optional<AccessRange> wholeMember() {
     const Input *In = F.R.inputOf(A.Base);
@@ -85,7 +121,8 @@ private:
     return AccessRange{
         {B.getInt64(Place->Begin), B.getInt64(Place->End), B.getTrue()},
         Happens,
-        Guards::Doubt::None};
+        Guards::Doubt::None,
+        B.getTrue()};
   }
 
   void require(Value *Condition) {
@@ -101,12 +138,26 @@ private:
             B.getInt64(0),
             B.CreateSub(F.R.emitOnHost(B, Node->Count), B.getInt64(1))};
     // A triangular loop is empty for some values of the counters outside it.
-    for (const LoopNode *Node : varyingLoops(F, A))
-      if (const Polynomial Count = Model.countOf(*Node).Value;
-          !narrowCounter({Count - 1}) && any_of(Count.symbols(), [&](Symbol S) {
+    for (const LoopNode *Node : varyingLoops(F, A)) {
+      const Affine Count = Model.countOf(*Node);
+      if (any_of(Count.Value.symbols(), [&](Symbol S) {
             return !Model.loopOf(S) && !Model.isLaunchValue(Polynomial({S}, 1));
-          }))
+          })) {
         Guarded.Doubts = std::max(Guarded.Doubts, doubtOf(Node->Count));
+        continue;
+      }
+      const std::optional<Polynomial> Most = boxBound(Count.Value, true);
+      const Guards::Test Runs{Most.value_or(1) - 1, false, Count.NoWrap};
+      if (Value *Applies = admit(Runs))
+        narrowCounter(Runs, Applies);
+    }
+  }
+
+  /// Bounds the triangular loops' part, which leaves the counters of a box.
+  std::optional<Polynomial> boxBound(const Polynomial &Whole, bool Greatest) {
+    return P.bound(Whole, Greatest, [&](const LoopNode &Node) {
+      return !Counters.contains(Model.symbolOf(Node.Counter));
+    });
   }
 
   Value *floorOf(Value *Whole, int64_t Divisor) {
@@ -119,7 +170,7 @@ private:
   }
 
   /// Uses a guard such as `i > 0` to narrow the one counter that it tests.
-  bool narrowCounter(const Guards::Test &Test) {
+  bool narrowCounter(const Guards::Test &Test, Value *Applies) {
     for (auto &[Counter, Range] : Counters) {
       const int64_t Slope =
           Test.Value.coefficient(Counter).asConstant().value_or(0);
@@ -132,41 +183,41 @@ private:
         Edge = B.CreateNeg(Edge);
       if (Test.NotZero) {
         const auto Skip = [&](Value *End, int64_t By) {
-          return B.CreateSelect(B.CreateICmpEQ(End, Edge),
+          return B.CreateSelect(B.CreateAnd(B.CreateICmpEQ(End, Edge), Applies),
                                 B.CreateAdd(End, B.getInt64(By)), End);
         };
         Range = {Skip(Range.Low, 1), Skip(Range.High, -1)};
       } else if (Slope > 0) {
-        Range.Low = emitMax(B, Range.Low, Edge);
+        Range.Low = choose(Applies, emitMax(B, Range.Low, Edge), Range.Low);
       } else {
-        Range.High = emitMin(B, Range.High, Edge);
+        Range.High = choose(Applies, emitMin(B, Range.High, Edge), Range.High);
       }
       return true;
     }
-    if (Test.NotZero)
-      Guarded.Doubts = Guards::Doubt::Indices;
-    return Test.NotZero;
+    return false;
   }
 
   /// Uses a guard on the subscript itself, such as `i*m+j < n`.
-  bool clamp(const Polynomial &Test, const Polynomial &Offset,
+  bool clamp(const Polynomial &Test, Value *Applies, const Polynomial &Offset,
              const Polynomial &Bytes, Value *&Begin, Value *&End) {
+    // The product with a far limit must not overflow.
+    constexpr int64_t Widest = INT64_MAX / AffineModel::FarLimit / 4;
+    if (Bytes.asConstant().value_or(INT64_MAX) > Widest)
+      return false;
     if (const Polynomial Top = Offset + Test * Bytes; Model.isLaunchValue(Top))
-      End = emitMin(B, End, Model.emitOnHost(B, Top + Bytes));
+      End = choose(Applies, emitMin(B, End, Model.emitOnHost(B, Top + Bytes)),
+                   End);
     else if (const Polynomial Bottom = Offset - Test * Bytes;
              Model.isLaunchValue(Bottom))
-      Begin = emitMax(B, Begin, Model.emitOnHost(B, Bottom));
+      Begin = choose(Applies, emitMax(B, Begin, Model.emitOnHost(B, Bottom)),
+                     Begin);
     else
       return false;
     return true;
   }
 
   Value *emitBound(const Polynomial &Whole, bool Greatest) {
-    // Triangular loops first, which leaves a box.
-    std::optional<Polynomial> Rest =
-        P.bound(Whole, Greatest, [&](const LoopNode &Node) {
-          return !Counters.contains(Model.symbolOf(Node.Counter));
-        });
+    std::optional<Polynomial> Rest = boxBound(Whole, Greatest);
     if (!Rest)
       return nullptr;
     Value *Sum = B.getInt64(0);
@@ -194,6 +245,7 @@ private:
   Prover P;
   Guards Guarded;
   Value *Happens;
+  Value *Understood;
   MapVector<Symbol, Interval> Counters;
 };
 
@@ -217,10 +269,11 @@ void emitRanges(Facts &F, IRBuilderBase &B, ArrayRef<const Access *> All,
   HostRange IfDataAllows = Hull;
   bool AnyCertain = false;
   for (const Access *A : All) {
-    const std::optional<AccessRange> One = RangeEmitter(F, B, *A).emit();
+    std::optional<AccessRange> One = RangeEmitter(F, B, *A).emit();
     if (!One)
       return;
     widen(B, Hull, *One);
+    One->Happens = B.CreateLogicalAnd(One->Happens, One->Understood);
     if (One->Doubt == Guards::Doubt::Data)
       widen(B, IfDataAllows, *One);
     if (One->Doubt == Guards::Doubt::None) {
@@ -306,7 +359,8 @@ std::vector<Extent> inferExtents(Facts &F, IRBuilderBase &Host) {
       All.push_back(&A);
       Result.Read |= A.Reads;
       Result.Written |= A.Writes;
-      Traceable &= A.Base == Base && A.Bytes != nullptr;
+      Traceable &= (A.Base == Base || usualPointerOf(A.Base) == Base) &&
+                   A.Bytes != nullptr;
     }
     if (!Traceable || All.empty())
       continue;
@@ -314,8 +368,9 @@ std::vector<Extent> inferExtents(Facts &F, IRBuilderBase &Host) {
     if (!Result.Exact)
       continue;
     Result.Section = printSection(F, All, F.R.Inputs[Number].ElementBytes);
-    Result.Overwritten =
-        !Result.Read && All.size() == 1 && fillsItsRange(F, *All.front());
+    Result.Overwritten = !Result.Read && All.size() == 1 &&
+                         All.front()->Base == Base &&
+                         fillsItsRange(F, *All.front());
   }
   return Extents;
 }

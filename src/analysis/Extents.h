@@ -1,4 +1,9 @@
 /// Works out which bytes of each input a region touches.
+///
+/// Proves: a valid hull holds every access. An exact one is reached at both
+/// ends, and an overwritten one has each of its bytes stored.
+/// Assumes: where only data decides whether any access happens, as in
+/// `if (mask[i]) a[i] = 0`, the array is long enough for all of them.
 #ifndef GANGWAY_ANALYSIS_EXTENTS_H
 #define GANGWAY_ANALYSIS_EXTENTS_H
 

@@ -9,14 +9,22 @@ namespace gangway {
 /// Valid until the code changes.
 struct Facts {
   /// An `Optimistic` version may assume what a launch can test, above all that
-  /// its inputs do not overlap.
+  /// its inputs do not overlap. Any other assumes nothing.
   Facts(const Region &R, llvm::Function &Code, bool Optimistic)
-      : R(R), Code(Code), Optimistic(Optimistic), Tree(R, Code),
-        Memory(R, Code, Optimistic), Model(R, Tree, Memory) {}
+      : R(R), Code(Code), Optimistic(Optimistic), MayTest(Optimistic),
+        Tree(R, Code), Memory(R, Code, Optimistic), Model(R, Tree, Memory) {}
+
+  /// For a version whose launch tests that two inputs either do not overlap, or
+  /// are the very same array and not among `Apart`.
+  Facts(const Region &R, llvm::Function &Code, const InputPairs &Apart)
+      : R(R), Code(Code), Optimistic(false), MayTest(true), Tree(R, Code),
+        Memory(R, Code, false, Apart), Model(R, Tree, Memory) {}
 
   const Region &R;
   llvm::Function &Code;
   bool Optimistic;
+  /// Whether conclusions may rest on tests at launch.
+  bool MayTest;
   LoopTree Tree;
   Accesses Memory;
   AffineModel Model;
@@ -30,6 +38,11 @@ struct Facts {
 
 /// Decides for each loop whether its iterations are independent, and fills in
 /// its node.
+///
+/// Proves: in a loop with no blocker, iterations share only reductions and
+/// atomic updates that commute, if the node's assumptions hold.
+/// Assumes: what `Accesses` and `IndependenceTest` do. A directive's word is
+/// kept beside this, and is used only to recognise reductions.
 void findDependences(Facts &F);
 
 } // namespace gangway

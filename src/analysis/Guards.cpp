@@ -2,6 +2,7 @@
 
 #include "region/IRUtils.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -16,11 +17,12 @@ public:
 
   Guards run(Instruction &I) {
     const DominatorTree &Dominators = F.Tree.Dominators;
-    BasicBlock *Block = I.getParent();
-    while (const DomTreeNode *Above = Dominators.getNode(Block)->getIDom()) {
-      addStep(*Above->getBlock(), *Block);
-      Block = Above->getBlock();
-    }
+    SmallVector<BasicBlock *> Way;
+    for (const DomTreeNode *Node = Dominators.getNode(I.getParent()); Node;
+         Node = Node->getIDom())
+      Way.push_back(Node->getBlock());
+    for (const auto [From, To] : zip(reverse(Way), drop_begin(reverse(Way))))
+      addStep(*From, *To);
     return std::move(Found);
   }
 
@@ -78,20 +80,23 @@ private:
   }
 
   void addStep(BasicBlock &From, BasicBlock &To) {
+    if (To.getSinglePredecessor() == &From && isCountedHeader(From))
+      return;
     auto *Branch = dyn_cast<BranchInst>(From.getTerminator());
-    if (To.getSinglePredecessor() == &From && Branch) {
-      if (Branch->isUnconditional() || isCountedHeader(From))
-        return;
-      const bool Holds = Branch->getSuccessor(0) == &To;
-      // An assertion or a loop's end does not keep a run from coming here.
-      const Loop *Left = F.Tree.Loops.getLoopFor(&From);
-      if (!isDeadEnd(Branch->getSuccessor(Holds ? 1 : 0)) &&
-          (!Left || Left->contains(&To)))
-        add(Branch->getCondition(), Holds);
+    const Loop *Around = F.Tree.Loops.getLoopFor(&From);
+    // A loop's exit is certain only if no other exit leads elsewhere.
+    if (To.getSinglePredecessor() != &From || !Branch ||
+        (Around && !Around->contains(&To))) {
+      for (const Instruction *Other : waysAround(From, To))
+        doubt(Other->getOperand(0));
       return;
     }
-    for (const Instruction *Other : waysAround(From, To))
-      doubt(Other->getOperand(0));
+    if (Branch->isUnconditional())
+      return;
+    const bool Holds = Branch->getSuccessor(0) == &To;
+    // An assertion does not keep a run from coming here.
+    if (!isDeadEnd(Branch->getSuccessor(Holds ? 1 : 0)))
+      add(Branch->getCondition(), Holds);
   }
 
   void add(Value *Condition, bool Holds) {
@@ -110,32 +115,58 @@ private:
     }
   }
 
+  /// One side of a comparison as the number that is compared, which then lies
+  /// within `FarLimit`.
+  std::optional<Affine> sideOf(Value *Side, bool Signed) {
+    constexpr unsigned WholeBits = 64;
+    constexpr int64_t Near = AffineModel::FarLimit / 2;
+    /// A steeper side is a hash, and wraps between the ends that are tested.
+    constexpr int64_t Steepest = 1 << 20;
+    const unsigned Bits = Side->getType()->getIntegerBitWidth();
+    if (Bits > WholeBits)
+      return std::nullopt;
+    Affine Found = F.Model.of(Side, Signed);
+    const bool IsWide =
+        Bits > WholeBits / 2 &&
+        (!Signed || ComputeMaxSignificantBits(Side, F.Code.getDataLayout()) >
+                        (WholeBits / 2) + 1);
+    if (F.R.isLaunchValue(Side) && (IsWide || !Found.NoWrap.empty()))
+      return Affine{F.Model.limitOf(Side, Signed), {}};
+    for (const auto &[Product, Factor] : Found.Value.terms())
+      for (const Symbol S : Product)
+        if (F.Model.loopOf(S) ? Factor > Steepest || Factor < -Steepest
+                              : !F.Model.isLaunchValue(Polynomial({S}, 1)))
+          return std::nullopt;
+    if (IsWide) {
+      Found.NoWrap.push_back(Found.Value + (Signed ? Near : 0));
+      Found.NoWrap.push_back(Polynomial(Near) - Found.Value);
+    }
+    return Found;
+  }
+
   bool addComparison(ICmpInst *Compare, bool Holds) {
     if (!Compare || !Compare->getOperand(0)->getType()->isIntegerTy())
       return false;
     const CmpInst::Predicate Order =
         Holds ? Compare->getPredicate() : Compare->getInversePredicate();
     const bool Signed = !CmpInst::isUnsigned(Order);
-    const Affine Left = F.Model.of(Compare->getOperand(0), Signed);
-    const Affine Right = F.Model.of(Compare->getOperand(1), Signed);
-    const Polynomial Gap = Left.Value - Right.Value;
-    const auto IsAffine = [&](Symbol S) {
-      return F.Model.loopOf(S) || F.Model.isLaunchValue(Polynomial({S}, 1));
-    };
-    // An unsigned input is its own value unless it is above any array's size.
-    const auto MayWrap = [](const Affine &Side) {
-      return !Side.NoWrap.empty() && Side.Value.terms().size() > 1;
-    };
-    if (!all_of(Gap.symbols(), IsAffine) || MayWrap(Left) || MayWrap(Right))
+    std::optional<Affine> Left = sideOf(Compare->getOperand(0), Signed);
+    const std::optional<Affine> Right = sideOf(Compare->getOperand(1), Signed);
+    if (!Left || !Right)
       return false;
+    const Polynomial Gap = Left->Value - Right->Value;
+    append_range(Left->NoWrap, Right->NoWrap);
+    const auto Add = [&](const Polynomial &Value, bool NotZero) {
+      Found.OnCounters.push_back({Value, NotZero, Left->NoWrap});
+    };
     if (Order == CmpInst::ICMP_NE)
-      Found.OnCounters.push_back({Gap, true});
+      Add(Gap, true);
     const int64_t Strict = CmpInst::isStrictPredicate(Order) ? 1 : 0;
     const bool Equal = Order == CmpInst::ICMP_EQ;
     if (Equal || ICmpInst::isGT(Order) || ICmpInst::isGE(Order))
-      Found.OnCounters.push_back({Gap - Strict});
+      Add(Gap - Strict, false);
     if (Equal || ICmpInst::isLT(Order) || ICmpInst::isLE(Order))
-      Found.OnCounters.push_back({Gap * -1 - Strict});
+      Add(Gap * -1 - Strict, false);
     return true;
   }
 

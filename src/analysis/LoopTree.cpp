@@ -20,6 +20,8 @@ void Assumptions::add(const Assumptions &More) {
   Merge(NonNegative, More.NonNegative);
   Merge(Routines, More.Routines);
   Disjoint.insert_range(More.Disjoint);
+  for (const auto &[Pair, Tests] : More.IfSame)
+    Merge(IfSame[Pair], Tests);
 }
 
 std::optional<int64_t> LoopNode::constantCount() const {

@@ -1,4 +1,8 @@
 /// A region's loops, with what their directives and the analysis say of them.
+///
+/// Proves: a loop with a counter runs exactly its count of iterations, unless
+/// the program stops in one. Any `exit`, `break`, `goto` or `return` that
+/// leaves a loop keeps it from having a counter.
 #ifndef GANGWAY_ANALYSIS_LOOPTREE_H
 #define GANGWAY_ANALYSIS_LOOPTREE_H
 
@@ -7,6 +11,7 @@
 #include "analysis/Polynomial.h"
 #include "analysis/Scalars.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Dominators.h"
 
@@ -16,13 +21,19 @@ namespace gangway {
 /// leaves the loop once that reaches the trip count, which may be negative.
 constexpr llvm::StringLiteral CounterMetadata = "gangway.counter";
 
+/// Metadata on the counter of a nest's outermost loop, if the nest was fused
+/// from several.
+constexpr llvm::StringLiteral FusedMetadata = "gangway.fused";
+
 /// What must be tested at launch for a conclusion to hold.
 struct Assumptions {
   std::vector<Polynomial> NonNegative;
   /// Bits that the summary of a routine from another file must not have.
   std::vector<std::pair<llvm::Function *, uint64_t>> Routines;
   /// Inputs that must not overlap.
-  llvm::SetVector<std::pair<unsigned, unsigned>> Disjoint;
+  InputPairs Disjoint;
+  /// What must be at least 0 if two inputs are the very same array.
+  llvm::MapVector<InputPair, std::vector<Polynomial>> IfSame = {};
 
   void add(const Assumptions &More);
 };

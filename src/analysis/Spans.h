@@ -1,3 +1,6 @@
+/// Bounds an access with no knowledge of the loops.
+///
+/// Assumes: a subscript stays within its declared extent, if that is above 1.
 #ifndef GANGWAY_ANALYSIS_SPANS_H
 #define GANGWAY_ANALYSIS_SPANS_H
 

@@ -3,22 +3,16 @@
 #include "codegen/LowerAtomics.h"
 #include "codegen/bands/FormBands.h"
 #include "codegen/bands/FuseNests.h"
-#include "codegen/bands/PromoteReductions.h"
-#include "codegen/bands/SinkUpdates.h"
-#include "codegen/bands/UnrollTaps.h"
 #include "codegen/gpu/Emulate.h"
 #include "codegen/gpu/NarrowLongDouble.h"
 #include "codegen/host/DataDirectives.h"
 #include "codegen/host/ExportRoutine.h"
 #include "codegen/host/HostCode.h"
-#include "codegen/host/Launch.h"
-#include "codegen/host/LaunchTests.h"
-#include "codegen/host/Tuner.h"
 #include "codegen/nvptx/DeviceImage.h"
 #include "codegen/overlap/DropWaits.h"
+#include "pipeline/Versions.h"
 #include "plan/PlanReport.h"
 #include "prepare/JoinRegions.h"
-#include "prepare/Prepare.h"
 #include "prepare/StripMarkers.h"
 #include "region/IRUtils.h"
 #include "region/Markers.h"
@@ -30,22 +24,6 @@ using namespace llvm;
 
 namespace gangway {
 namespace {
-
-/// One version of a construct, split into kernels and the host's code.
-struct Compiled {
-  Version V;
-  BandTable Bands;
-  std::vector<Extent> Extents;
-  std::vector<KernelPlan> Planned;
-  std::vector<KernelNotes> Notes;
-  std::vector<KernelEffects> Effects;
-  std::vector<KernelCode> Kernels;
-  /// What its launch must test, besides overlaps.
-  Value *Assumed = nullptr;
-  /// Its pointers must not be `noalias`.
-  bool AccessesUnknown = false;
-  bool WritesUnknown = false;
-};
 
 bool hasDirectives(const Module &M) {
   return M.getFunction(marker::Directive) ||
@@ -70,10 +48,9 @@ CallBase *findBodyCall(const Marker &M) {
   llvm_unreachable("the body's call follows its marker");
 }
 
-class Compiler {
+class Compiler : public FileState {
 public:
-  Compiler(Module &M, const Options &Opts)
-      : M(M), Opts(Opts), Diags(M), Constants(M), Tuned(M, Opts, Diags) {
+  Compiler(Module &M, const Options &Opts) : FileState(M, Opts), M(M) {
     if (Opts.Sanitize)
       Checked.emplace(M, Constants, Diags);
   }
@@ -118,42 +95,16 @@ public:
   }
 
 private:
-  [[nodiscard]] bool prints(StringRef Stage) const {
-    return is_contained(Opts.PrintStages, Stage);
-  }
-
-  /// Each stage's result can be printed, and must be valid.
-  void check(StringRef Stage, const Function &F) const {
-    if (prints(Stage))
-      errs() << "; " << Stage << "\n" << F << "\n";
-    assert(!verifyFunction(F, &errs()) && "the stage leaves valid IR");
-  }
-
-  /// Analyses and plans, again for as long as that changes the code.
-  Plan analyse(const Region &R, const Version &V, std::optional<Facts> &F) {
-    check("counted", *V.Code);
-    while (true) {
-      F.emplace(R, *V.Code, V.Optimistic);
-      findDependences(*F);
-      if (sinkUpdateLoops(*F, LoopReport))
-        continue;
-      Plan P = planRegion(*F);
-      if (!promoteMemoryReductions(*F, P) && !unrollTaps(*F, P, LoopReport) &&
-          !fuseAdjacentNests(*F, P, LoopReport))
-        return P;
-    }
-  }
-
   void compileRoutine(Function &Routine) {
     Region R = describeRoutine(Routine);
     R.Opts = &Opts;
     Function *Prepared = prepareRoutine(R, Routine, Table, Diags);
-    const Version V = makeVersion(R, *Prepared, false);
+    const Version V = makeVersion(R, *Prepared, VersionKind::Careful);
     if (Checked)
       Checked->exportRoutine(R, Routine, *Prepared);
     Prepared->eraseFromParent();
     std::optional<Facts> F;
-    const Plan P = analyse(R, V, F);
+    const Plan P = analyseVersion(*this, R, V, F);
     Out.add(R.Function, R.Where.Line,
             "Generating acc routine " +
                 Routine.getFnAttribute(marker::RoutineAttribute)
@@ -167,101 +118,6 @@ private:
     V.Code->eraseFromParent();
   }
 
-  void compileVersion(Region &R, Function &Prepared, bool Optimistic,
-                      Compiled &C) {
-    C.V = makeVersion(R, Prepared, Optimistic);
-    std::optional<Facts> F;
-    const Plan P = analyse(R, C.V, F);
-    IRBuilder<> Host(R.HostPoint);
-    C.Extents = inferExtents(*F, Host);
-    C.V.Assumed.add(P.Assumed);
-    C.Assumed = emitAssumptionTest(Host, *F, C.V.Assumed);
-    // The NVPTX back end aborts on an atomic load of what it takes as
-    // read-only.
-    C.AccessesUnknown = F->Memory.hasUnknown(false) ||
-                        any_of(F->Memory.all(), [](const Access &A) {
-                          return isa<LoadInst>(A.At) && A.At->isAtomic();
-                        });
-    C.WritesUnknown = F->Memory.hasUnknown(true);
-    C.Planned = P.Kernels;
-    C.Notes = noteKernels(*F, P, Host, Diags);
-    if (Optimistic) {
-      reportPlan(*F, P, Opts.Targets, LoopReport, Diags);
-      Tuned.prepare(*F, P, C.Planned, R.IsJoint ? Out : LoopReport);
-    }
-    C.Effects = findEffects(*F, P, C.Extents, Host, LoopReport);
-    shareLocalsBetweenKernels(R, *F, P, Diags);
-    formBands(*F, P, C.Bands);
-    check("bands", *C.V.Code);
-    C.Kernels = splitKernels(R, *C.V.Code, C.Bands);
-    check("host", *C.V.Code);
-  }
-
-  static SmallVector<PointerUse> describePointers(const Compiled &C,
-                                                  const CallBase &Call) {
-    SmallVector<PointerUse> Uses(Call.arg_size(), PointerUse::MayOverlap);
-    const auto IsDerived = [](Value *V) {
-      return V->getType()->isPointerTy() && !inputNumber(V);
-    };
-    if (!C.V.Optimistic || C.AccessesUnknown || any_of(Call.args(), IsDerived))
-      return Uses;
-    for (const auto [Index, Argument] : enumerate(Call.args()))
-      if (const std::optional<unsigned> N = inputNumber(Argument);
-          N && Argument->getType()->isPointerTy())
-        Uses[Index] = *N < C.Extents.size() && !C.Extents[*N].Written
-                          ? PointerUse::ReadAlone
-                          : PointerUse::WrittenAlone;
-    return Uses;
-  }
-
-  void emitVersion(IRBuilder<> &B, const Region &R, Compiled &C,
-                   ArrayRef<BoundInput> Bound, Value *Handle) {
-    std::vector<SmallVector<PointerUse>> Pointers;
-    Pointers.reserve(C.Kernels.size());
-    for (const KernelCode &Kernel : C.Kernels)
-      Pointers.push_back(
-          describePointers(C, cast<CallBase>(*Kernel.F->user_back())));
-    for (KernelPlan &Planned : C.Planned)
-      emitVersionTests(B, R, Bound, Planned.Shape);
-    inlineRegion(B, *C.V.Code, Bound);
-    Instruction *Rest = &*B.GetInsertPoint();
-    for (auto [Kernel, Uses] : zip(C.Kernels, Pointers)) {
-      check("kernel", *Kernel.F);
-      // Serial code runs once, even if it calls a gang routine.
-      Schedule Serial;
-      if (any_of(instructionsOf<CallBase>(*Kernel.F), [](const CallBase *Call) {
-            return (levelsOfCall(*Call) & GangLevel) != 0;
-          }))
-        Serial.ExactGangs = B.getInt64(1);
-      const size_t Number = Kernel.Planned.value_or(C.Planned.size());
-      const bool IsSerial = !Kernel.Planned || R.is(DirectiveKind::Serial);
-      if (Kernel.Planned)
-        Kernel.Where = C.Planned[*Kernel.Planned].Where;
-      for (User *Call : to_vector(Kernel.F->users())) {
-        const SmallVector<Function *> Versions =
-            emitLaunch(*cast<CallBase>(Call),
-                       {R,
-                        Kernel,
-                        IsSerial ? Serial : C.Planned[*Kernel.Planned].Shape,
-                        C.Bands,
-                        Uses,
-                        C.WritesUnknown,
-                        Handle,
-                        C.Notes[Number],
-                        {C.Effects[Number], Bound,
-                         C.V.Optimistic && !R.IsJoint ? &Out : nullptr},
-                        C.V.Optimistic,
-                        Out},
-                       Constants);
-        for (const Function *Version : Versions)
-          check("gpu", *Version);
-        append_range(GpuRoots, Versions);
-      }
-      Kernel.F->eraseFromParent();
-    }
-    B.SetInsertPoint(Rest);
-  }
-
   void compileConstruct(const ComputeConstruct &C) {
     Region R{C.M,          C.Body, AllLevels, C.M.D->Function,
              C.M.D->Where, {},     {},        &Opts};
@@ -273,32 +129,24 @@ private:
     check("prepared", *Prepared);
 
     Compiled Fast;
-    Compiled Careful;
-    compileVersion(R, *Prepared, true, Fast);
-    Fast.V.Conditions.push_back(B.getTrue());
-    Value *Trusted = B.CreateAnd(Fast.V.Conditions);
+    compileVersion(*this, R, *Prepared, VersionKind::Optimistic, Fast);
     std::vector<BoundInput> Bound;
-    bindInputs(B, R, *Fast.V.Code, Fast.Extents, Trusted, Handle, Bound,
-               Constants, &Out);
+    Value *Holds = bindAndTest(*this, B, R, Fast, Bound, Handle);
     Out.take(LoopReport);
-    Value *Holds =
-        B.CreateAnd({Trusted, Fast.Assumed,
-                     emitOverlapTest(B, R, Fast.Extents, Bound, Fast.V.Reads)});
+    std::optional<Fallbacks> Others;
     if (Holds != B.getTrue()) {
       Holds = B.CreateFreeze(Holds);
-      compileVersion(R, *Prepared, false, Careful);
+      Others.emplace(*this, R, *Prepared, Fast);
     }
     const auto EmitKernels = [&] {
       emitIfElse(
           B, Holds,
           [&] {
-            emitVersion(B, R, Fast, Bound, Handle);
+            emitVersion(*this, B, R, Fast, Bound, Handle);
             return nullptr;
           },
           [&] {
-            bindInputs(B, R, *Careful.V.Code, Careful.Extents, B.getTrue(),
-                       Handle, Bound, Constants, nullptr);
-            emitVersion(B, R, Careful, Bound, Handle);
+            Others->emit(B, Bound, Handle);
             return nullptr;
           });
     };
@@ -313,6 +161,7 @@ private:
         emitCall(B, "free", B.getVoidTy(), In.Host);
     C.Body->eraseFromParent();
     finishHostCode(*Begin, *End, Handle, C.M.Call->getDebugLoc());
+    lowerReadabilityTests(*Begin, *End, Handle);
   }
 
   /// Whether all their loops become one.
@@ -322,9 +171,10 @@ private:
     JointRegion Trial(Run, Table, Opts);
     if (!Trial.Prepared)
       return false;
-    const Version V = makeVersion(Trial.R, *Trial.Prepared, true);
+    const Version V =
+        makeVersion(Trial.R, *Trial.Prepared, VersionKind::Optimistic);
     std::optional<Facts> F;
-    const Plan P = analyse(Trial.R, V, F);
+    const Plan P = analyseVersion(*this, Trial.R, V, F);
     const bool Fuses = isOneNest(*F, P);
     LoopReport = {};
     F.reset();
@@ -359,29 +209,26 @@ private:
     IRBuilder<> B(&Exit);
     Value *Handle = emitJointBegin(Top, B, Joint.Markers, Constants);
     Compiled Fused;
-    compileVersion(R, *Joint.Prepared, true, Fused);
+    compileVersion(*this, R, *Joint.Prepared, VersionKind::Optimistic, Fused);
     LoopReport = {};
-    Fused.V.Conditions.push_back(B.getTrue());
-    append_range(Fused.V.Conditions, Joint.Conditions);
+    for (Value *Condition : Joint.Conditions)
+      Fused.Tests.front().Holds =
+          B.CreateAnd(Fused.Tests.front().Holds, Condition);
     append_range(Fused.V.Reads, Joint.Reads);
-    Value *Trusted = B.CreateAnd(Fused.V.Conditions);
     std::vector<BoundInput> Bound;
-    bindInputs(B, R, *Fused.V.Code, Fused.Extents, Trusted, Handle, Bound,
-               Constants, nullptr);
-    SmallVector<Value *> Tests{
-        Trusted, Fused.Assumed,
-        B.CreateIsNotNull(
-            emitCall(B, "__gw_found_all", B.getInt32Ty(), Handle)),
-        emitOverlapTest(B, R, Fused.Extents, Bound, Fused.V.Reads)};
+    SmallVector<Value *> Tests{bindAndTest(*this, B, R, Fused, Bound, Handle)};
+    Tests.push_back(B.CreateIsNotNull(
+        emitCall(B, "__gw_found_all", B.getInt32Ty(), Handle)));
     for (const unsigned Number : Joint.Shared)
       Tests.push_back(emitWithinMapping(B, R.Inputs[Number],
                                         Fused.Extents[Number], Bound[Number]));
     Exit.setCondition(B.CreateFreeze(B.CreateAnd(Tests)));
     emitIf(B, Exit.getCondition(),
-           [&] { emitVersion(B, R, Fused, Bound, Handle); });
+           [&] { emitVersion(*this, B, R, Fused, Bound, Handle); });
     emitEnd(B, Handle);
-    finishHostCode(*Begin, *Exit.getParent()->splitBasicBlock(&Exit), Handle,
-                   R.Construct.Call->getDebugLoc());
+    BasicBlock &End = *Exit.getParent()->splitBasicBlock(&Exit);
+    finishHostCode(*Begin, End, Handle, R.Construct.Call->getDebugLoc());
+    lowerReadabilityTests(*Begin, End, Handle);
     for (const Marker &Later : drop_begin(Joint.Markers))
       Out.add(R.Function, Later.D->Where.Line,
               "Kernel fused with the kernel at line " + Twine(R.Where.Line) +
@@ -419,16 +266,8 @@ private:
   }
 
   Module &M;
-  const Options &Opts;
-  Diagnostics Diags;
-  Descriptors Constants;
-  Tuner Tuned;
   std::optional<CheckedVersions> Checked;
   DirectiveTable Table;
-  Report Out;
-  /// Waits for the report of the data, which comes first.
-  Report LoopReport;
-  std::vector<Function *> GpuRoots;
 };
 
 } // namespace

@@ -5,9 +5,6 @@
 
 namespace gangway {
 
-/// Metadata on the outermost counter of a nest that another has joined.
-constexpr llvm::StringLiteral FusedMetadata = "gangway.fused";
-
 /// Whether the one loop inside a nest can join it: its trip count is the same
 /// throughout, and the code around it may be repeated for each of its
 /// iterations.

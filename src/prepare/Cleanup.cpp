@@ -1,6 +1,7 @@
 #include "prepare/Cleanup.h"
 
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/InstSimplifyPass.h"
 #include "llvm/Transforms/Scalar/LoopUnrollPass.h"
@@ -60,6 +61,7 @@ void removeTailRecursion(Function &F) {
   cleanUp(F);
   run(F, TailCallElimPass());
 }
+void removeDeadBranches(Function &F) { run(F, ADCEPass()); }
 
 // ADCE would also remove branches, and with them the tests of empty loops.
 void removeDeadCode(Function &F) {

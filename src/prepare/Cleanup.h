@@ -21,6 +21,9 @@ void closeLoops(llvm::Function &F);
 void removeTailRecursion(llvm::Function &F);
 void removeDeadCode(llvm::Function &F);
 
+/// Also removes the branches that decide nothing.
+void removeDeadBranches(llvm::Function &F);
+
 } // namespace gangway
 
 #endif

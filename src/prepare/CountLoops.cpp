@@ -2,6 +2,7 @@
 
 #include "analysis/LoopTree.h"
 #include "prepare/Cleanup.h"
+#include "prepare/TripCount.h"
 #include "region/IRUtils.h"
 
 #include "llvm/Analysis/InstSimplifyFolder.h"
@@ -17,40 +18,6 @@ namespace {
 
 using Builder = IRBuilder<InstSimplifyFolder>;
 
-/// The value of a sum whose unknown terms cancel, as in the count of `k, k +
-/// 1`.
-std::optional<int64_t> constantSum(Value *Sum) {
-  constexpr size_t MostTerms = 32;
-  SmallVector<std::pair<Value *, int>> Work{{Sum, 1}};
-  SmallVector<std::pair<Value *, int>> Unknown;
-  uint64_t Total = 0;
-  for (size_t Next = 0; Next < Work.size() && Next < MostTerms; ++Next) {
-    const auto [V, Sign] = Work[Next];
-    const auto *Step = dyn_cast<OverflowingBinaryOperator>(V);
-    const bool IsExact =
-        Step && (Step->hasNoSignedWrap() || V->getType()->isIntegerTy(64));
-    Value *X = nullptr;
-    Value *Y = nullptr;
-    if (const auto *Number = dyn_cast<ConstantInt>(V)) {
-      Total += uint64_t(Number->getSExtValue()) * Sign;
-    } else if (match(V, m_SExt(m_Value(X)))) {
-      Work.emplace_back(X, Sign);
-    } else if (IsExact && (match(V, m_Add(m_Value(X), m_Value(Y))) ||
-                           match(V, m_Sub(m_Value(X), m_Value(Y))))) {
-      Work.emplace_back(X, Sign);
-      Work.emplace_back(Y, isa<AddOperator>(V) ? Sign : -Sign);
-    } else if (auto *Opposite = find(Unknown, std::pair(V, -Sign));
-               Opposite != Unknown.end()) {
-      Unknown.erase(Opposite);
-    } else {
-      Unknown.emplace_back(V, Sign);
-    }
-  }
-  return Unknown.empty() && Work.size() <= MostTerms
-             ? std::optional<int64_t>(Total)
-             : std::nullopt;
-}
-
 struct Induction {
   PHINode *Phi = nullptr;
   /// An integer that is added or subtracted, or a GEP that advances a pointer.
@@ -58,6 +25,8 @@ struct Induction {
   bool Subtracts = false;
   bool NoSignedWrap = false;
   bool NoUnsignedWrap = false;
+  /// The step in 64 bits, if the loop's test says which way it goes.
+  Value *Advance = nullptr;
 };
 
 /// `Index Order Bound`, while the loop goes on.
@@ -71,10 +40,12 @@ struct Test {
 
 class LoopCounter {
 public:
-  LoopCounter(const LoopNode &Node, const Accesses &Memory,
+  LoopCounter(const Region &R, const LoopNode &Node, const Accesses &Memory,
+              std::vector<Value *> *Conditions,
               SmallVectorImpl<Instruction *> &Obsolete)
-      : L(*Node.L), Header(*L.getHeader()), Memory(Memory),
-        Trusted(Node.DeclaredIndependent), Obsolete(Obsolete),
+      : R(R), L(*Node.L), Header(*L.getHeader()), Memory(Memory),
+        Conditions(Conditions), Trusted(Node.DeclaredIndependent),
+        Obsolete(Obsolete),
         B(Header.getContext(), InstSimplifyFolder(Header.getDataLayout())) {}
 
   void run() {
@@ -203,6 +174,8 @@ private:
   }
 
   Value *emitStep(const Induction &Index) {
+    if (Index.Advance)
+      return Index.Advance;
     if (!Index.Phi->getType()->isPointerTy()) {
       Value *Step = B.CreateSExtOrTrunc(
           B.CreateSExtOrTrunc(beforeLoop(Index.Step), Index.Phi->getType()),
@@ -227,36 +200,26 @@ private:
          (FixedStep->isZero() || FixedStep->isNegative() != Falls)))
       return nullptr;
 
-    Value *Start = beforeLoop(T.Compared);
-    Value *Bound = beforeLoop(T.Bound);
     const bool Signed =
         Unequal ? T.Index->NoSignedWrap : CmpInst::isSigned(T.Order);
-    const bool IsPointer = Start->getType()->isPointerTy();
-    Type *I64 = B.getInt64Ty();
-    const auto Widen = [&](Value *V) {
-      return IsPointer ? B.CreatePtrToInt(V, I64)
-                       : B.CreateIntCast(V, I64, Signed);
-    };
-    Value *From = Falls ? Bound : Start;
-    Value *To = Falls ? Start : Bound;
-    // Under `!=` the index may wrap, in its own type.
-    Value *Span = Unequal && !Signed && !IsPointer
-                      ? Widen(B.CreateTrunc(B.CreateSub(To, From),
-                                            T.Index->Phi->getType()))
-                      : B.CreateSub(Widen(To), Widen(From));
-    if (CmpInst::isNonStrictPredicate(T.Order))
-      Span = B.CreateAdd(Span, B.getInt64(1));
-    Value *Stride = emitMax(B, Falls ? B.CreateNeg(Step) : Step, B.getInt64(1));
-    Value *Count = B.CreateSDiv(
-        B.CreateAdd(Span, B.CreateSub(Stride, B.getInt64(1))), Stride);
-    // Above 2^63 the difference has the wrong sign.
-    if (!Signed && !Unequal && Start->getType() == I64 &&
-        !match(From, m_Zero()))
-      Count = B.CreateSelect(B.CreateICmp(T.Order, Start, Bound), Count,
-                             B.getInt64(0));
-
-    if (const std::optional<int64_t> Fixed = constantSum(Count))
-      Count = B.getInt64(*Fixed);
+    Type *IndexType = T.Index->Phi->getType();
+    const bool Overflows =
+        !IndexType->isPointerTy() && !(Signed && T.Index->NoSignedWrap);
+    Value *Stride = Falls ? B.CreateNeg(Step) : Step;
+    if (Overflows && Trusted) {
+      Stride = B.CreateZExt(B.CreateTrunc(Stride, IndexType), B.getInt64Ty());
+      T.Index->Advance = Falls ? B.CreateNeg(Stride) : Stride;
+    }
+    const IndexPath Path{
+        T.Order, beforeLoop(T.Compared), beforeLoop(T.Bound), Stride, Falls,
+        Signed};
+    Value *Count = emitTripCount(B, Path, IndexType);
+    // With such a step, an index that passes its bound by wrapping always will.
+    const bool EndsOrNever =
+        FixedStep && FixedStep->getValue().abs().isPowerOf2();
+    if (Overflows && !Trusted && !EndsOrNever &&
+        (Unequal || !require(emitStaysInType(T, Path, Count))))
+      return nullptr;
 
     // An index that reaches its bound in order has not wrapped.
     if (!Unequal && !T.Index->NoSignedWrap)
@@ -264,6 +227,50 @@ private:
                                             : T.Index->NoUnsignedWrap) =
           !isa<SExtInst>(T.Compared) || Signed;
     return Count;
+  }
+
+  /// Whether the index moves the right way, and ends within its type.
+  Value *emitStaysInType(const Test &T, const IndexPath &Path, Value *Count) {
+    Value *Moves = B.CreateICmpSGT(Path.Stride, B.getInt64(0));
+    if (T.Index->NoSignedWrap)
+      return Moves;
+    Type *Wide = B.getInt128Ty();
+    const unsigned Bits = T.Index->Phi->getType()->getIntegerBitWidth();
+    const bool IsSigned = isa<SExtInst>(T.Compared) ||
+                          (Path.Signed && !isa<ZExtInst>(T.Compared));
+    const auto Limit = [&](const APInt &OfSigned, const APInt &OfUnsigned) {
+      return B.CreateIntCast(B.getInt(IsSigned ? OfSigned : OfUnsigned), Wide,
+                             IsSigned);
+    };
+    Value *Stride = B.CreateSExt(Path.Stride, Wide);
+    const auto Widen = [&](Value *V) {
+      return B.CreateIntCast(V, Wide, Path.Signed);
+    };
+    const auto Strict = CmpInst::isStrictPredicate(Path.Order) ? 1 : 0;
+    // A rising loop's start is often an outer index, which the host lacks.
+    Value *Fits =
+        Path.Falls
+            ? B.CreateICmpSGE(
+                  B.CreateSub(Widen(Path.Start),
+                              B.CreateMul(B.CreateSExt(Count, Wide), Stride)),
+                  Limit(APInt::getSignedMinValue(Bits), APInt::getZero(Bits)))
+            : B.CreateICmpSLE(
+                  B.CreateSub(B.CreateAdd(Widen(Path.Bound), Stride),
+                              ConstantInt::get(Wide, Strict)),
+                  Limit(APInt::getSignedMaxValue(Bits),
+                        APInt::getMaxValue(Bits)));
+    return B.CreateAnd(Moves, Fits);
+  }
+
+  /// Whether it is true, or the launch will test it.
+  bool require(Value *Condition) {
+    if (const auto *Known = dyn_cast<ConstantInt>(Condition))
+      return Known->isOne();
+    if (!Conditions || !R.isLaunchValue(Condition))
+      return false;
+    IRBuilder<> Host(R.HostPoint);
+    Conditions->push_back(R.emitOnHost(Host, Condition));
+    return true;
   }
 
   /// A counter that is only added to is a reduction, and stays one.
@@ -282,19 +289,21 @@ private:
     const bool Exact = T->isPointerTy() || T->getIntegerBitWidth() < 64
                            ? Index.NoSignedWrap || Index.NoUnsignedWrap
                            : Index.NoSignedWrap;
-    const auto ValueAt = [&](Value *K) {
+    const auto ValueAt = [&](Value *K, bool Fits) {
       Value *Moved = B.CreateMul(K, Step, "", false, Exact);
       if (T->isPointerTy())
         return B.CreatePtrAdd(Start, Moved);
       return B.CreateTrunc(B.CreateAdd(Start, Moved, "", false, Exact), T,
-                           Index.Phi->getName(), Index.NoUnsignedWrap,
-                           Index.NoSignedWrap);
+                           Index.Phi->getName(), Fits && Index.NoUnsignedWrap,
+                           Fits && Index.NoSignedWrap);
     };
+    // The step that ends a parallel loop may wrap.
     B.SetInsertPoint(AfterLast);
     Index.Phi->replaceUsesWithIf(
-        ValueAt(Last), [&](const Use &U) { return isUseAfter(U, L); });
+        ValueAt(Last, !Index.Advance),
+        [&](const Use &U) { return isUseAfter(U, L); });
     B.SetInsertPoint(Header.getFirstInsertionPt());
-    Index.Phi->replaceAllUsesWith(ValueAt(Counter));
+    Index.Phi->replaceAllUsesWith(ValueAt(Counter, true));
   }
 
   void recomputeAfterLoop() {
@@ -345,9 +354,11 @@ private:
         Obsolete.push_back(Call);
   }
 
+  const Region &R;
   const Loop &L;
   BasicBlock &Header;
   const Accesses &Memory;
+  std::vector<Value *> *Conditions;
   bool Trusted;
   SmallVectorImpl<Instruction *> &Obsolete;
   Builder B;
@@ -371,16 +382,17 @@ void trustNarrowedIndices(const LoopNode &Node) {
 
 } // namespace
 
-void countLoops(const Region &R, Function &Code, bool Optimistic) {
+void countLoops(const Region &R, Function &Code, bool Disjoint,
+                std::vector<Value *> *Conditions) {
   SmallVector<Instruction *> BoundCalls;
   {
     const LoopTree Tree(R, Code);
-    const Accesses Memory(R, Code, Optimistic);
+    const Accesses Memory(R, Code, Disjoint);
     if (!R.isRoutine() && R.Construct.D->Fortran)
       for_each(Tree.Nodes, trustNarrowedIndices);
     // Inner loops first, so that what they count up is an index of the outer.
     for (const LoopNode &Node : reverse(Tree.Nodes))
-      LoopCounter(Node, Memory, BoundCalls).run();
+      LoopCounter(R, Node, Memory, Conditions, BoundCalls).run();
   }
   const SmallVector<WeakVH> Calls(BoundCalls.begin(), BoundCalls.end());
   removeDeadCode(Code);

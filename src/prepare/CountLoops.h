@@ -11,7 +11,15 @@ namespace gangway {
 /// Needs loops that are tested at the top, as front ends emit them. After such
 /// a loop, only the phis of its header are used. Any simplification after this
 /// may undo the form.
-void countLoops(const Region &R, llvm::Function &Code, bool Optimistic);
+///
+/// Proves: the count is that of the source's loop, also for an unsigned or
+/// narrow index. Where such an index might wrap and go on, the loop is counted
+/// only if there are `Conditions`, to which the host's test is then added.
+/// Assumes: the loop ends; and a loop that a directive makes parallel moves its
+/// index towards a bound that does not change, as the specification demands.
+/// `Disjoint` is as for `Accesses`.
+void countLoops(const Region &R, llvm::Function &Code, bool Disjoint,
+                std::vector<llvm::Value *> *Conditions);
 
 } // namespace gangway
 

@@ -25,7 +25,7 @@ bool seemEqual(Value *X, Value *Y) {
   if (!First || !Second)
     return isSameExpression(X, Y, /*ThroughLoads=*/true);
   return X->getType() == Y->getType() &&
-         seemEqual(First->getArgOperand(0), Second->getArgOperand(0));
+         seemEqual(addressOfHostRead(*First), addressOfHostRead(*Second));
 }
 
 Value *emitEquals(IRBuilderBase &B, Value *X, Value *Y) {
@@ -175,8 +175,10 @@ void JointRegion::findReads(Instruction &FirstBody) {
     if (!Copy && !isa<LoadInst>(I) && !asCallTo(&I, placeholder::HostRead))
       continue;
     int64_t Begin = 0;
-    Value *Base = GetPointerBaseWithConstantOffset(I.getOperand(Copy ? 1 : 0),
-                                                   Begin, Layout);
+    const CallBase *Read = asCallTo(&I, placeholder::HostRead);
+    Value *Base = GetPointerBaseWithConstantOffset(
+        Read ? addressOfHostRead(*Read) : I.getOperand(Copy ? 1 : 0), Begin,
+        Layout);
     const int64_t End =
         Begin + int64_t(Copy ? constantArgument(*Copy, 2)
                              : Layout.getTypeStoreSize(I.getType()));

@@ -44,11 +44,21 @@ static void computeLastValue(PHINode &Scalar, const LoopNode &Node) {
       IsAfter);
 }
 
+/// Whether each gang leaves the loop with the value of its own last iteration.
+static bool keepsValuePerGang(const Region &R, const LoopNode &Node) {
+  if (R.is(DirectiveKind::Kernels) || R.is(DirectiveKind::Serial) ||
+      !Node.Directive || Node.hasClause(ClauseKind::Seq))
+    return false;
+  return Node.hasClause(ClauseKind::Gang) ||
+         (!R.isRoutine() && R.Construct.D->has(ClauseKind::NumGangs));
+}
+
 void computeLastValues(const Region &R, Function &Code) {
   const LoopTree Tree(R, Code);
   for (const LoopNode &Node : reverse(Tree.Nodes))
     for (PHINode &Scalar : Node.L->getHeader()->phis())
-      if (Node.Counter && &Scalar != Node.Counter)
+      if (Node.Counter && &Scalar != Node.Counter &&
+          !keepsValuePerGang(R, Node))
         computeLastValue(Scalar, Node);
 }
 

@@ -11,12 +11,12 @@
 #include "prepare/ReductionIdioms.h"
 #include "prepare/Results.h"
 #include "prepare/ReturnResults.h"
+#include "prepare/ScalarArguments.h"
 #include "region/IRUtils.h"
 #include "region/Limits.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -43,7 +43,7 @@ Function *prepareConstruct(Region &R, ArrayRef<Liveness> Live,
   checkLoopDepth(R, Code, Diags);
   bindMemberReductions(R, Code, Items, Diags);
   privatizeLoops(R, Code, Table, Items, Diags);
-  copyScalarsAroundCalls(Code);
+  passScalarsToCalls(R, Code);
   promoteLocals(Code);
   shareUnwrittenCopies(R, Code);
   removeShortCircuits(R, Code);
@@ -51,7 +51,7 @@ Function *prepareConstruct(Region &R, ArrayRef<Liveness> Live,
   simplifyMinAndMax(Code);
   resolveResults(R, Code, Diags);
   returnResultsByValue(R, Code);
-  hoistInvariantLoads(R, Code, nullptr);
+  hoistInvariantLoads(R, Code);
   returnPointersToHost(R, Code, Diags);
   return &Code;
 }
@@ -72,7 +72,7 @@ Function *prepareRoutine(Region &R, Function &Routine, DirectiveTable &Table,
   inlineCallees(Code);
   checkLoopDepth(R, Code, Diags);
   privatizeLoops(R, Code, Table, {}, Diags);
-  copyScalarsAroundCalls(Code);
+  passScalarsToCalls(R, Code);
   promoteLocals(Code);
   removeShortCircuits(R, Code);
   cleanUp(Code);
@@ -84,48 +84,30 @@ static void resolveLikelyValues(const Region &R, Version &V) {
   for (CallBase *Call : callsTo(*V.Code, placeholder::Likely)) {
     Value *Actual = Call->getArgOperand(0);
     Value *Likely = Call->getArgOperand(1);
-    const bool Assume = V.Optimistic && R.isLaunchValue(Actual);
+    const bool Assume = V.Kind == VersionKind::Optimistic &&
+                        R.isLaunchValue(Actual) && R.isLaunchValue(Likely);
     if (Assume && Actual != Likely) {
+      V.GuessesStrides = true;
       IRBuilder<> Host(R.HostPoint);
+      Value *OnHost = R.emitOnHost(Host, Actual);
       V.Conditions.push_back(
-          Host.CreateICmpEQ(R.emitOnHost(Host, Actual), Likely));
+          Host.CreateICmpEQ(OnHost, R.emitOnHost(Host, Likely)));
     }
     replaceAndErase(Call, Assume ? Likely : Actual);
   }
 }
 
-/// Fortran passes every scalar by address, and a function seldom sets one.
-static void assumeArgumentsAreRead(Version &V) {
-  for (CallInst *Call : instructionsOf<CallInst>(*V.Code)) {
-    Function *Callee = Call->getCalledFunction();
-    if (!Callee || !Callee->isDeclaration() ||
-        routineLevels(*Callee) != Levels(0) || Call->getType()->isVoidTy())
-      continue;
-    for (const Use &Argument : Call->args()) {
-      const unsigned N = Argument.getOperandNo();
-      const auto *Copy = dyn_cast<AllocaInst>(Argument);
-      if (!Copy || !Copy->getAllocatedType()->isSingleValueType() ||
-          N >= RoutineParameterBits ||
-          none_of(Copy->users(), IsaPred<LoadInst>))
-        continue;
-      Call->addParamAttr(N, Attribute::ReadOnly);
-      Call->addParamAttr(N, Attribute::getWithCaptureInfo(Call->getContext(),
-                                                          CaptureInfo::none()));
-      V.Assumed.add({{}, {{Callee, uint64_t(1) << N}}, {}});
-    }
-  }
-}
-
-Version makeVersion(Region &R, Function &Prepared, bool Optimistic) {
-  ValueToValueMapTy Map;
-  Version V{CloneFunction(&Prepared, Map), Optimistic, {}, {}, {}};
-  if (Optimistic)
-    hoistInvariantLoads(R, *V.Code, &V.Reads);
-  if (Optimistic && R.Construct.D->Fortran)
-    assumeArgumentsAreRead(V);
+Version makeVersion(Region &R, Function &Prepared, VersionKind Kind) {
+  const bool MayTest = Kind != VersionKind::Careful;
+  Version V;
+  V.Kind = Kind;
+  V.Code = copyAndHoistLoads(R, Prepared, MayTest ? &V.Reads : nullptr);
+  if (MayTest)
+    V.Assumed = assumeScalarsAreRead(R, *V.Code);
   resolveLikelyValues(R, V);
   cleanUp(*V.Code);
-  countLoops(R, *V.Code, Optimistic);
+  countLoops(R, *V.Code, Kind == VersionKind::Optimistic,
+             MayTest ? &V.Conditions : nullptr);
   computeLastValues(R, *V.Code);
   if (!R.isRoutine())
     comparePointersOnHost(R, *V.Code);

@@ -18,10 +18,23 @@ llvm::Function *prepareConstruct(Region &R, llvm::ArrayRef<Liveness> Live,
 llvm::Function *prepareRoutine(Region &R, llvm::Function &Routine,
                                DirectiveTable &Table, Diagnostics &Diags);
 
-/// One of the two forms that a region may run in.
+/// The forms that a region may run in, from the fastest to the one that is
+/// always right. The host takes the first whose tests hold.
+enum class VersionKind : uint8_t {
+  /// Its arrays do not overlap, and their strides are the likely ones.
+  Optimistic,
+  /// Some arrays may be the very same, and strides may be any. Its loops still
+  /// rely on tests.
+  General,
+  /// It relies on no test, so loops that need one run in order.
+  Careful,
+};
+
 struct Version {
   llvm::Function *Code = nullptr;
-  bool Optimistic = false;
+  VersionKind Kind = VersionKind::Careful;
+  /// Whether it took any `placeholder::Likely` at its word.
+  bool GuessesStrides = false;
   /// Host conditions that it relies on.
   std::vector<llvm::Value *> Conditions;
   std::vector<HoistedRead> Reads;
@@ -30,7 +43,7 @@ struct Version {
 };
 
 /// Copies prepared code, and counts its loops.
-Version makeVersion(Region &R, llvm::Function &Prepared, bool Optimistic);
+Version makeVersion(Region &R, llvm::Function &Prepared, VersionKind Kind);
 
 } // namespace gangway
 

@@ -280,7 +280,7 @@ void CheckedVersions::close(Function &Code, const Location &Where) {
 
 void CheckedVersions::exportRoutine(Region &R, Function &Routine,
                                     Function &Prepared) {
-  Function &Code = *makeVersion(R, Prepared, false).Code;
+  Function &Code = *makeVersion(R, Prepared, VersionKind::Careful).Code;
   for (auto [Own, Users] : zip(Code.args(), Routine.args()))
     if (Users.hasName())
       Own.setName(Users.getName() + ".");
@@ -301,7 +301,7 @@ void CheckedVersions::emitConstruct(IRBuilderBase &B, Region &R,
                                     Function &Prepared, Value *Handle,
                                     std::vector<BoundInput> Bound,
                                     function_ref<void()> EmitKernels) {
-  Function *Code = makeVersion(R, Prepared, false).Code;
+  Function *Code = makeVersion(R, Prepared, VersionKind::Careful).Code;
   // Optimistic, so that gangs share the loops that they usually do.
   Facts F(R, *Code, true);
   findDependences(F);

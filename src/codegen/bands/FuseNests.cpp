@@ -46,7 +46,11 @@ bool isPlain(Facts &F, const BandPlan &Band) {
          all_of(Band.Loops,
                 [](const LoopNode *Node) {
                   const LoopDirective *D = Node->Directive;
+                  const Clause *Gang =
+                      D ? D->D->find(ClauseKind::Gang) : nullptr;
+                  const bool IsStatic = Gang && Gang->Arguments.size() == 2;
                   return !Node->Blocker && Node->MemoryReductions.empty() &&
+                         !IsStatic &&
                          (!D || (!D->Gangs && !D->Workers && !D->VectorLength &&
                                  D->Tile.empty()));
                 }) &&

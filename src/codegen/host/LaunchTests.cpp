@@ -1,93 +1,84 @@
 #include "codegen/host/LaunchTests.h"
 
+#include "codegen/bands/Outline.h"
 #include "codegen/kernel/RoutineNames.h"
+#include "region/IRUtils.h"
+#include "region/Names.h"
 
 using namespace llvm;
 
 namespace gangway {
-namespace {
 
-struct Addresses {
-  unsigned Input;
-  Value *Begin;
-  Value *End;
-  bool Written;
-};
-
-/// The inferred range, else the object, else the mapping, else everything.
-Addresses locate(IRBuilderBase &B, unsigned Number, const Input &In,
-                 const Extent &Used, const BoundInput &Bound) {
-  Value *Base = B.CreatePtrToInt(In.Host, B.getInt64Ty());
-  Addresses Found{Number, Bound.Begin ? Bound.Begin : B.getInt64(0),
-                  Bound.End ? Bound.End : B.getInt64(UINT64_MAX), Used.Written};
-  if (In.Map == Mapping::Object && !In.Offset) {
-    Found.Begin = Base;
-    Found.End = B.CreateAdd(Base, In.Bytes);
-  }
-  if (const HostRange &Range = Used.Hull; Range.Valid) {
-    Value *Any = B.CreateICmpSLT(Range.Begin, Range.End);
-    const auto Prefer = [&](Value *Offset, Value *Otherwise) {
-      return B.CreateSelect(
-          Range.Valid,
-          B.CreateSelect(Any, B.CreateAdd(Base, Offset), B.getInt64(0)),
-          Otherwise);
-    };
-    Found.Begin = Prefer(Range.Begin, Found.Begin);
-    Found.End = Prefer(Range.End, Found.End);
-  }
-  return Found;
+Value *emitAllHold(IRBuilderBase &B, ArrayRef<LaunchTest> Tests) {
+  Value *All = B.getTrue();
+  for (const LaunchTest &Test : Tests)
+    All = B.CreateAnd(All, Test.Holds);
+  return isa<Constant>(All) ? All : B.CreateFreeze(All);
 }
 
-} // namespace
-
-Value *emitAssumptionTest(IRBuilderBase &B, Facts &F,
-                          const Assumptions &Assumed) {
-  Value *Holds = B.getTrue();
-  for (const Polynomial &Test : Assumed.NonNegative)
-    Holds = B.CreateAnd(Holds, B.CreateIsNotNeg(F.Model.emitOnHost(B, Test)));
-  for (const auto &[Routine, Forbidden] : Assumed.Routines) {
-    GlobalVariable *Exported = Routine->getParent()->getOrInsertGlobal(
-        summaryNameOf(*Routine), B.getInt64Ty());
-    Exported->setLinkage(GlobalValue::ExternalLinkage);
-    Value *Summary = B.CreateLoad(B.getInt64Ty(), Exported);
-    Holds = B.CreateAnd(Holds, B.CreateIsNull(B.CreateAnd(Summary, Forbidden)));
+std::vector<LaunchTest> emitAssumptionTests(IRBuilderBase &B, Facts &F,
+                                            const Assumptions &Assumed) {
+  const auto AreNotNegative = [&](ArrayRef<Polynomial> Values) {
+    Value *Signs = B.getInt64(0);
+    for (const Polynomial &One : Values)
+      Signs = B.CreateOr(F.Model.emitOnHost(B, One), Signs);
+    return B.CreateIsNotNeg(Signs);
+  };
+  std::vector<LaunchTest> Tests{
+      {AreNotNegative(Assumed.NonNegative),
+       "with these sizes and strides, its iterations may touch the same "
+       "elements"}};
+  for (const auto &[Pair, Values] : Assumed.IfSame) {
+    const Input &First = F.R.Inputs[Pair.first];
+    const Input &Second = F.R.Inputs[Pair.second];
+    Tests.push_back({B.CreateOr(B.CreateICmpNE(First.Host, Second.Host),
+                                AreNotNegative(Values)),
+                     "'" + First.Name + "' and '" + Second.Name + "' overlap"});
   }
-  return Holds;
+  for (const auto &[Routine, Forbidden] : Assumed.Routines)
+    Tests.push_back(
+        {B.CreateIsNull(B.CreateAnd(emitSummary(B, *Routine), Forbidden)),
+         "'" + sourceNameOf(*Routine) +
+             "' may set its arguments, or use other data"});
+  return Tests;
 }
 
-Value *emitOverlapTest(IRBuilderBase &B, const Region &R,
-                       ArrayRef<Extent> Extents, ArrayRef<BoundInput> Bound,
-                       ArrayRef<HoistedRead> Reads) {
-  SmallVector<Addresses> All;
-  for (const auto [Number, Used] : enumerate(Extents))
-    if (const Input &In = R.Inputs[Number];
-        Used.isUsed() && In.Map <= Mapping::Target)
-      All.push_back(locate(B, Number, In, Used, Bound[Number]));
-  for (const HoistedRead &Read : Reads) {
-    Value *Begin = B.CreatePtrToInt(Read.Address, B.getInt64Ty());
-    All.push_back(
-        {Read.Input, Begin, B.CreateAdd(Begin, B.getInt64(Read.Bytes)), false});
-  }
-  Value *Holds = B.getTrue();
-  for (const auto [Index, X] : enumerate(All))
-    for (const Addresses &Y : ArrayRef(All).take_front(Index))
-      if ((X.Written || Y.Written) && X.Input != Y.Input &&
-          !(R.Inputs[X.Input].Unaliased && R.Inputs[Y.Input].Unaliased))
-        Holds = B.CreateAnd(Holds, B.CreateOr(B.CreateICmpULE(X.End, Y.Begin),
-                                              B.CreateICmpULE(Y.End, X.Begin)));
-  return Holds;
+Value *emitSummary(IRBuilderBase &Host, Function &Routine) {
+  Module &M = *Routine.getParent();
+  const auto Word = [&](const Twine &Name, GlobalValue::LinkageTypes Linkage,
+                        Constant *Value) {
+    return M.getOrInsertGlobal(Name.str(), Host.getInt64Ty(), [&] {
+      return new GlobalVariable(M, Host.getInt64Ty(), true, Linkage, Value,
+                                Name);
+    });
+  };
+  Value *Summary =
+      Word(summaryNameOf(Routine), GlobalValue::ExternalWeakLinkage, nullptr);
+  Value *Anything = Word("gangway.any_effect", GlobalValue::PrivateLinkage,
+                         Host.getInt64(UINT64_MAX));
+  return Host.CreateLoad(
+      Host.getInt64Ty(),
+      Host.CreateSelect(Host.CreateIsNull(Summary), Anything, Summary));
 }
 
-Value *emitWithinMapping(IRBuilderBase &B, const Input &In, const Extent &Used,
-                         const BoundInput &Bound) {
-  if (!Used.isUsed())
-    return B.getTrue();
-  if (!Used.Hull.Valid)
-    return B.getFalse();
-  const Addresses Touched = locate(B, 0, In, Used, Bound);
-  return B.CreateAnd({Used.Hull.Valid,
-                      B.CreateICmpULE(Bound.Begin, Touched.Begin),
-                      B.CreateICmpULE(Touched.End, Bound.End)});
+void lowerReadabilityTests(BasicBlock &Begin, BasicBlock &End, Value *Handle) {
+  Value *Page = nullptr;
+  for (BasicBlock *Block : blocksBetween(&Begin, &End))
+    for (Instruction &I : make_early_inc_range(*Block)) {
+      CallBase *Test = asCallTo(&I, IfReadablePlaceholder);
+      if (!Test)
+        continue;
+      IRBuilder<> B(cast<Instruction>(Handle)->getNextNode());
+      if (!Page) {
+        Page = createEntryAlloca(*Begin.getParent(), B.getInt64Ty());
+        B.CreateStore(B.getInt64(0), Page);
+      }
+      B.SetInsertPoint(Test);
+      replaceAndErase(Test,
+                      emitCall(B, "__gw_if_readable", B.getPtrTy(),
+                               {Handle, B.CreateFreeze(Test->getArgOperand(0)),
+                                Test->getArgOperand(1), Page}));
+    }
 }
 
 void emitVersionTests(IRBuilderBase &B, const Region &R,

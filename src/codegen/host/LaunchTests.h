@@ -1,4 +1,4 @@
-/// The host's tests of what the optimistic version of a region assumes.
+/// The host's tests of what a version of a region assumes.
 #ifndef GANGWAY_CODEGEN_HOST_LAUNCHTESTS_H
 #define GANGWAY_CODEGEN_HOST_LAUNCHTESTS_H
 
@@ -8,24 +8,31 @@
 
 namespace gangway {
 
-/// Whether the sizes and the routines are as the plan assumed.
-llvm::Value *emitAssumptionTest(llvm::IRBuilderBase &B, Facts &F,
-                                const Assumptions &Assumed);
+struct LaunchTest {
+  llvm::Value *Holds;
+  /// What the user is told if it fails. Empty if the runtime knows better.
+  std::string Reason;
+};
 
-/// Whether nothing that is written overlaps another input, or a value that the
-/// host has read ahead. The constant `true` if the languages' rules say so.
-llvm::Value *emitOverlapTest(llvm::IRBuilderBase &B, const Region &R,
-                             llvm::ArrayRef<Extent> Extents,
-                             llvm::ArrayRef<BoundInput> Bound,
-                             llvm::ArrayRef<HoistedRead> Reads);
+llvm::Value *emitAllHold(llvm::IRBuilderBase &B,
+                         llvm::ArrayRef<LaunchTest> Tests);
+
+/// Whether the sizes and the routines are as the plan assumed.
+std::vector<LaunchTest> emitAssumptionTests(llvm::IRBuilderBase &B, Facts &F,
+                                            const Assumptions &Assumed);
+
+/// The bits of `summarizeRoutine` for a routine of another file. One that nvcc
+/// compiled has no summary, and may do anything.
+llvm::Value *emitSummary(llvm::IRBuilderBase &Host, llvm::Function &Routine);
 
 /// Adds to each version's `When` what it needs of the arrays' mappings.
 void emitVersionTests(llvm::IRBuilderBase &B, const Region &R,
                       llvm::ArrayRef<BoundInput> Bound, Schedule &Shape);
 
-/// Whether all that the region touches of an input lies in the mapping found.
-llvm::Value *emitWithinMapping(llvm::IRBuilderBase &B, const Input &In,
-                               const Extent &Used, const BoundInput &Bound);
+/// Makes each `IfReadablePlaceholder` from `Begin` to `End` a call of the
+/// runtime.
+void lowerReadabilityTests(llvm::BasicBlock &Begin, llvm::BasicBlock &End,
+                           llvm::Value *Handle);
 
 } // namespace gangway
 

@@ -2,7 +2,7 @@
 
 #include "abi/Overlap.h"
 #include "analysis/Guards.h"
-#include "codegen/kernel/RoutineNames.h"
+#include "codegen/host/LaunchTests.h"
 #include "region/IRUtils.h"
 #include "region/Options.h"
 
@@ -191,23 +191,9 @@ void describeCopy(Facts &F, StoreLister &Lister, KernelEffects &Known,
 } // namespace
 
 Value *emitIsHarmless(IRBuilderBase &Host, Function &Routine) {
-  Module &M = *Routine.getParent();
-  const auto Word = [&](const Twine &Name, GlobalValue::LinkageTypes Linkage,
-                        Constant *Value) {
-    return M.getOrInsertGlobal(Name.str(), Host.getInt64Ty(), [&] {
-      return new GlobalVariable(M, Host.getInt64Ty(), true, Linkage, Value,
-                                Name);
-    });
-  };
-  Value *Summary =
-      Word(summaryNameOf(Routine), GlobalValue::ExternalWeakLinkage, nullptr);
-  Value *Anything = Word("gangway.any_effect", GlobalValue::PrivateLinkage,
-                         Host.getInt64(UINT64_MAX));
-  Value *Bits = Host.CreateLoad(
-      Host.getInt64Ty(),
-      Host.CreateSelect(Host.CreateIsNull(Summary), Anything, Summary));
   return Host.CreateIsNull(
-      Host.CreateAnd(Bits, RoutineHasOtherEffects | RoutineReadsElsewhere));
+      Host.CreateAnd(emitSummary(Host, Routine),
+                     RoutineHasOtherEffects | RoutineReadsElsewhere));
 }
 
 std::vector<KernelEffects> findEffects(Facts &F, const Plan &P,

@@ -1,4 +1,8 @@
 /// Works out what `abi::Effects` tells the runtime of a region's kernels.
+///
+/// Proves: a store that fills runs in every iteration, by `findGuards`, and the
+/// kernel reads of that array only what it has just stored.
+/// Assumes: the optimistic version's tests hold.
 #ifndef GANGWAY_CODEGEN_OVERLAP_KERNELEFFECTS_H
 #define GANGWAY_CODEGEN_OVERLAP_KERNELEFFECTS_H
 
@@ -36,7 +40,6 @@ std::vector<KernelEffects> findEffects(Facts &F, const Plan &P,
                                        llvm::IRBuilderBase &Host, Report &Out);
 
 /// A host condition: that a routine of another file touches only its arguments.
-/// One that nvcc compiled has no summary, and may do anything.
 llvm::Value *emitIsHarmless(llvm::IRBuilderBase &Host, llvm::Function &Routine);
 
 } // namespace gangway

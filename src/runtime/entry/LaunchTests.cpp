@@ -36,10 +36,8 @@ Placed placeOnHost(const Region &R, const abi::ArrayPlace &Place,
   if (Place.Passed != Place.Base || Place.End == UINT64_MAX || !hasOwnMemory(R))
     return Found;
   const Lock Held = R.Owner->Dev.lock();
-  if (const Address OnHost = R.Owner->Data.hostAddress(Place.Begin)) {
+  if (const Address OnHost = R.Owner->Data.hostAddress(Place.Begin))
     Found.Bytes = Range::at(OnHost, Found.Bytes.size());
-    Found.Base += OnHost - Place.Begin;
-  }
   return Found;
 }
 

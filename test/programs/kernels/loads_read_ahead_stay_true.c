@@ -1,0 +1,97 @@
+// The host reads members and bounds for a kernel. That must not take them from
+// under a guard, or from before a store by another name.
+#include "check.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+enum { N = 100 };
+struct weights {
+  double *w;
+};
+struct options {
+  int weighted;
+  struct weights *opt;
+};
+struct node {
+  struct node *next;
+  long value;
+};
+struct pair {
+  int first, second;
+};
+struct table {
+  int n;
+  struct pair *to, *from;
+};
+
+static void add_listed(int *to, int *from, int *list) {
+#pragma acc kernels
+  for (int i = 0; i < list[0]; i++)
+    to[i] = from[i] + list[i + 1];
+}
+
+static void unset_pointers(struct options *unset) {
+  double y[N] = {0};
+  struct options o;
+  memset(&o, 0x5a, sizeof o);
+  o.weighted = opaque(0);
+  const int none = opaque(0);
+#pragma acc parallel loop copy(y) copyin(o)
+  for (int i = 0; i < N; i++)
+    y[i] += o.weighted ? o.opt->w[i] : 1;
+#pragma acc parallel loop copy(y)
+  for (int i = 0; i < none; i++)
+    y[i] += unset->opt->w[i];
+#pragma acc kernels copy(y)
+  if (none)
+    for (int i = 0; i < unset->weighted; i++)
+      y[i] = 0;
+  CHECK_EACH(i, N, y[i] == 1);
+}
+
+static void stores_by_another_name(void) {
+  struct node pool[3] = {{0, 1}, {0, 2}, {0, 3}};
+  struct node *head = pool, *tail = pool + opaque(0);
+  long got[2];
+#pragma acc serial copyin(pool) copyout(got)
+  {
+    tail->next = pool + 1;
+    got[0] = head->next ? head->next->value : -1;
+    pool[2].next = pool + 2;
+    *tail = pool[2];
+    got[1] = head->next->value;
+  }
+  CHECK(got[0] == 2 && got[1] == 3);
+}
+
+// Copies of structs might change the members, which are not attached.
+static void shift(struct table *t) {
+#pragma acc kernels
+  for (int i = 0; i < N; i++)
+    t->to[i] = t->from[i];
+}
+
+int main(void) {
+  unset_pointers(mmap(0, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  unset_pointers((struct options *)0x5a5a5a5a5a5a5a5a);
+  stores_by_another_name();
+
+  int *a = calloc(N + 1, sizeof *a), *list = noisy(N + 1);
+  list[0] = N;
+  add_listed(a, a, list);
+  CHECK_EACH(i, N, a[i] == noise(i + 1));
+#pragma acc data copy(a[0 : N + 1])
+  add_listed(a + 1, a, list);
+  CHECK(a[N] == noise(1) + noise_sum(1, N + 1));
+
+  struct pair pairs[N + 1] = {{7, 8}}, others[N];
+  struct table apart = {N, others, pairs}, chained = {N, pairs + 1, pairs};
+#pragma acc data copy(pairs)
+  {
+    shift(&chained);
+    shift(&apart);
+  }
+  CHECK(pairs[N].second == 8 && others[N - 1].first == 7);
+  return finish();
+}
