@@ -326,6 +326,7 @@ private:
       }
     for (const auto &[Product, Factor] : Apart.terms())
       if (Product.size() > Stride.degree() &&
+          Polynomial(Product, Factor).divide(Stride) &&
           none_of(Product, [&](Symbol S) { return isInside(S); }))
         Consider({Product, Factor});
     for (const auto &[Own, Others] :

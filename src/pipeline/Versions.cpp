@@ -7,6 +7,7 @@
 #include "codegen/bands/SinkUpdates.h"
 #include "codegen/bands/UnrollTaps.h"
 #include "codegen/host/HostCode.h"
+#include "codegen/overlap/WriteFlags.h"
 #include "plan/PlanReport.h"
 #include "region/IRUtils.h"
 #include "region/Options.h"
@@ -83,7 +84,7 @@ void compileVersion(FileState &File, Region &R, Function &Prepared,
                       any_of(F->Memory.all(), [](const Access &A) {
                         return isa<LoadInst>(A.At) && A.At->isAtomic();
                       });
-  C.WritesUnknown = F->Memory.hasUnknown(true);
+  C.WriteFlags = findWriteFlags(F->Memory);
   C.Planned = P.Kernels;
   C.Notes = noteKernels(*F, P, Host, File.Diags);
   C.Parallel = listParallelLoops(*F, P);
@@ -181,7 +182,7 @@ void emitVersion(FileState &File, IRBuilder<> &B, const Region &R, Compiled &C,
                       IsSerial ? Serial : C.Planned[*Kernel.Planned].Shape,
                       C.Bands,
                       Uses,
-                      C.WritesUnknown,
+                      C.WriteFlags,
                       Handle,
                       C.Notes[Number],
                       {C.Effects[Number], Bound,

@@ -49,7 +49,7 @@ struct Compiled {
   std::optional<InputPairs> Apart;
   /// Its pointers must not be `noalias`.
   bool AccessesUnknown = false;
-  bool WritesUnknown = false;
+  uint32_t WriteFlags = 0;
 };
 
 /// Analyses and plans, again for as long as that changes the code.

@@ -61,6 +61,7 @@ void removeTailRecursion(Function &F) {
   cleanUp(F);
   run(F, TailCallElimPass());
 }
+
 void removeDeadBranches(Function &F) { run(F, ADCEPass()); }
 
 // ADCE would also remove branches, and with them the tests of empty loops.

@@ -116,7 +116,7 @@ public:
     }
     Record.set(B, offsetof(abi::Launch, CpuScratchPerGang), Cpu.ScratchPerGang);
     uint32_t Flags = HasBarriers ? abi::HasBarriers : 0;
-    Flags |= Request.WritesUnknown ? abi::WritesUnknown : 0;
+    Flags |= Request.WriteFlags;
     Flags |= S.Irregular ? abi::Irregular : 0;
     Flags |= onlyGivesOutputs() ? abi::OnlyGivesOutputs : 0;
     Flags |= Request.Optimistic ? 0 : abi::Fallback;

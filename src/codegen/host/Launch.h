@@ -19,7 +19,8 @@ struct LaunchRequest {
   const BandTable &Bands;
   /// One for each of the kernel's parameters.
   llvm::ArrayRef<PointerUse> Pointers;
-  bool WritesUnknown;
+  /// See `findWriteFlags`.
+  uint32_t WriteFlags;
   llvm::Value *Handle;
   const KernelNotes &Notes;
   LaunchFacts Overlap;
