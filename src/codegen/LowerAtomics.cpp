@@ -1,5 +1,6 @@
 #include "codegen/LowerAtomics.h"
 
+#include "codegen/ComplexAtomics.h"
 #include "region/IRUtils.h"
 #include "region/MarkerCalls.h"
 #include "region/Markers.h"
@@ -19,36 +20,30 @@ namespace {
 /// OpenACC's atomics order nothing but the accesses to their own location.
 constexpr AtomicOrdering Relaxed = AtomicOrdering::Monotonic;
 
-/// The loads and stores between a marker and its ends.
-SmallVector<Instruction *> accessesWithin(CallBase &Begin, const Value *Slot) {
-  SmallVector<Instruction *> Accesses;
-  SmallPtrSet<BasicBlock *, 8> Seen{Begin.getParent()};
+/// The instructions between a marker and its ends.
+SmallPtrSet<Instruction *, 32> statementOf(CallBase &Begin, const Value *Slot) {
+  SmallPtrSet<Instruction *, 32> Inside;
   SmallVector<Instruction *> Work{&Begin};
   while (!Work.empty()) {
     Instruction *I = Work.pop_back_val();
     if (const CallBase *End = asCallTo(I, marker::End);
-        End && End->getArgOperand(0) == Slot)
+        (End && End->getArgOperand(0) == Slot) || !Inside.insert(I).second)
       continue;
-    if (isa<LoadInst, StoreInst>(I))
-      Accesses.push_back(I);
     if (!I->isTerminator())
       Work.push_back(I->getNextNode());
     else
       for (BasicBlock *Next : successors(I))
-        if (Seen.insert(Next).second)
-          Work.push_back(&Next->front());
+        Work.push_back(&Next->front());
   }
-  return Accesses;
+  return Inside;
 }
 
-/// Removes the markers, and returns the construct's accesses to its location.
+/// Removes the markers, and returns the statement in the function's order.
 SmallVector<Instruction *> removeMarkers(CallBase &Begin, Value *Address) {
+  Function &F = *Begin.getFunction();
   auto *Save = cast<StoreInst>(Begin.user_back());
   Value *Slot = Save->getPointerOperand();
-  SmallVector<Instruction *> Accesses = accessesWithin(Begin, Slot);
-  erase_if(Accesses, [&](Instruction *I) {
-    return getLoadStorePointerOperand(I) == Slot;
-  });
+  const auto Inside = statementOf(Begin, Slot);
   for (User *U : make_early_inc_range(Slot->users())) {
     if (isa<LoadInst>(U))
       U->replaceAllUsesWith(Address);
@@ -56,11 +51,9 @@ SmallVector<Instruction *> removeMarkers(CallBase &Begin, Value *Address) {
   }
   Begin.eraseFromParent();
   RecursivelyDeleteTriviallyDeadInstructions(Slot);
-  erase_if(Accesses, [&](Instruction *I) {
-    return !isSameExpression(getLoadStorePointerOperand(I), Address,
-                             /*ThroughLoads=*/true);
-  });
-  return Accesses;
+  SmallVector<Instruction *> Statement = instructionsOf<Instruction>(F);
+  erase_if(Statement, [&](Instruction *I) { return !Inside.contains(I); });
+  return Statement;
 }
 
 /// A store of something computed from earlier loads of the same location.
@@ -276,24 +269,74 @@ bool makeAtomic(ArrayRef<Instruction *> Accesses, ClauseKind Kind) {
              .lower(Accesses);
 }
 
+bool makeSumAtomic(const ComplexAtomic &Sum) {
+  return all_of(std::array{0, 1}, [&](unsigned Part) {
+    const SmallVector<Instruction *> Accesses = Sum.accessesToPart(Part);
+    // The sum with a real number stores the imaginary part as it was.
+    if (is_contained(Accesses, Accesses.back()->getOperand(0))) {
+      for (Instruction *Access : reverse(Accesses))
+        if (Access->use_empty())
+          Access->eraseFromParent();
+      return true;
+    }
+    return makeAtomic(Accesses, ClauseKind::Update);
+  });
+}
+
+const Clause &formOf(const Directive &D) {
+  return *find_if(D.Clauses, [](const Clause &C) { return !C.Items.empty(); });
+}
+
 } // namespace
 
 void lowerAtomics(Module &M, Diagnostics &Report) {
+  const auto Check = [&](bool Done, const Directive &D) {
+    if (!Done)
+      Report.error(D.Where, "cannot make this access to '" +
+                                formOf(D).Items.front().Text +
+                                "' atomic; compute its subscripts and the "
+                                "other operand in variables first");
+  };
   DirectiveTable Table;
+  std::vector<std::pair<ComplexAtomic, const Directive *>> Sums;
+  SmallPtrSet<Function *, 8> Summing;
+  SmallPtrSet<Function *, 8> Locking;
   for (Function &F : M)
     for (const Marker &Begin : Table.markersIn(F)) {
       if (Begin.D->Kind != DirectiveKind::Atomic)
         continue;
-      const Clause &Form = *find_if(
-          Begin.D->Clauses, [](const Clause &C) { return !C.Items.empty(); });
+      const Clause &Form = formOf(*Begin.D);
       const Item &X = Form.Items.front();
-      if (!makeAtomic(removeMarkers(*Begin.Call, Begin.operand(X.Base)),
-                      Form.Kind))
-        Report.error(Begin.D->Where,
-                     "cannot make this access to '" + X.Text +
-                         "' atomic; compute its subscripts and the other "
-                         "operand in variables first");
+      Value *Address = Begin.operand(X.Base);
+      const auto *Bytes = dyn_cast<ConstantInt>(Begin.operand(X.ElementBytes));
+      SmallVector<Instruction *> Statement =
+          removeMarkers(*Begin.Call, Address);
+      if (X.Number != NumberKind::Complex) {
+        erase_if(Statement, [&](Instruction *I) {
+          return !isa<LoadInst, StoreInst>(I) ||
+                 !isSameExpression(getLoadStorePointerOperand(I), Address,
+                                   /*ThroughLoads=*/true);
+        });
+        Check(makeAtomic(Statement, Form.Kind), *Begin.D);
+        continue;
+      }
+      ComplexAtomic Found(Form.Kind, Address, Bytes->getZExtValue(), Statement);
+      if (Found.isSum()) {
+        Summing.insert(&F);
+        Sums.emplace_back(std::move(Found), Begin.D);
+      } else {
+        Locking.insert(&F);
+        Check(Found.lowerWithLock(), *Begin.D);
+      }
     }
+  if (Sums.empty())
+    return;
+  const auto Free = findFunctionsFreeOfLocks(M, Table, Locking, Summing);
+  for (const auto &[Sum, D] : Sums)
+    Check(Free.contains(Sum.Statement.front()->getFunction())
+              ? makeSumAtomic(Sum)
+              : Sum.lowerWithLock(),
+          *D);
 }
 
 } // namespace gangway

@@ -7,6 +7,7 @@ namespace gangway {
 
 /// Makes the accesses of each `atomic` construct to its location one atomic
 /// operation: `atomicrmw` where that can do it, and otherwise a `cmpxchg` loop.
+/// `ComplexAtomics.h` has complex numbers.
 ///
 /// Needs a front end's raw IR, in which the statement reaches the location
 /// through the directive's handle, or computes its address as the marker does.

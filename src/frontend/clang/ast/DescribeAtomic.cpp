@@ -160,6 +160,82 @@ private:
   Expr *X;
 };
 
+/// The `_Complex` type that has the layout of a `std::complex`, or null.
+QualType builtinComplexOf(QualType Type, const ASTContext &Context) {
+  const auto *Class = dyn_cast_if_present<ClassTemplateSpecializationDecl>(
+      Type->getAsCXXRecordDecl());
+  if (!Class || !Class->isInStdNamespace() || Class->getName() != "complex")
+    return {};
+  const QualType Part = Class->getTemplateArgs()[0].getAsType();
+  return Part->isRealFloatingType() ? Context.getComplexType(Part) : QualType();
+}
+
+/// Rewrites the operators of `std::complex` as those of `_Complex`, so that the
+/// statement has one of the specification's forms.
+class ComplexRewriter {
+public:
+  explicit ComplexRewriter(Construct &C) : C(C), Context(C.S.getASTContext()) {}
+
+  Stmt *rewrite(Stmt *Statement) {
+    if (auto *Block = dyn_cast<CompoundStmt>(Statement)) {
+      SmallVector<Stmt *> Parts;
+      for (Stmt *Child : Block->body())
+        Parts.push_back(rewrite(Child));
+      return CompoundStmt::Create(Context, Parts,
+                                  Block->getStoredFPFeaturesOrDefault(),
+                                  Block->getLBracLoc(), Block->getRBracLoc());
+    }
+    auto *E = dyn_cast<Expr>(Statement);
+    Expr *Builtin = E ? operation(E) : nullptr;
+    return Builtin ? ExprWithCleanups::Create(Context, Builtin, false, {})
+                   : Statement;
+  }
+
+private:
+  /// Null if it is none of the class's arithmetic or assignments.
+  Expr *operation(Expr *E) {
+    auto *Call = dyn_cast<CXXOperatorCallExpr>(
+        E->IgnoreImplicit()->IgnoreParens()->IgnoreImplicit());
+    if (!Call || !Call->isInfixBinaryOp() ||
+        builtinComplexOf(Call->getType(), Context).isNull())
+      return nullptr;
+    Expr *Left = operand(Call->getArg(0));
+    Expr *Right = operand(Call->getArg(1));
+    const auto IsNumber = [](const Expr *Side) {
+      return Side->getType()->isArithmeticType();
+    };
+    if (!IsNumber(Left) || !IsNumber(Right))
+      return nullptr;
+    const ExprResult Result = C.S.CreateBuiltinBinOp(
+        Call->getOperatorLoc(),
+        BinaryOperator::getOverloadedOpcode(Call->getOperator()), Left, Right);
+    return Result.isUsable() ? Result.get() : nullptr;
+  }
+
+  Expr *operand(Expr *E) {
+    if (Expr *Builtin = operation(E))
+      return Builtin;
+    const QualType Type = builtinComplexOf(E->getType(), Context);
+    if (Type.isNull())
+      return E;
+    if (!E->isLValue())
+      E = new (Context) MaterializeTemporaryExpr(
+          E->getType(),
+          isa<MaterializeTemporaryExpr>(E)
+              ? cast<MaterializeTemporaryExpr>(E)->getSubExpr()
+              : E,
+          /*BoundToLvalueReference=*/true);
+    // A `const` that only the operator's parameter adds would hide `x = x + y`.
+    if (auto *Cast = dyn_cast<ImplicitCastExpr>(E);
+        Cast && Cast->getCastKind() == CK_NoOp)
+      E = Cast->getSubExpr();
+    return C.Build.objectAt(C.Build.addressOf(E), Type);
+  }
+
+  Construct &C;
+  ASTContext &Context;
+};
+
 StringRef formsOf(ClauseKind Kind) {
   switch (Kind) {
   case ClauseKind::Read:
@@ -190,25 +266,30 @@ bool describeAtomic(Construct &C, Reporter &Report) {
   }
   Clause &In = C.D.Clauses.front();
   const ASTContext &Context = C.S.getASTContext();
+  const SourceLocation Start = Statement->getBeginLoc();
+  Statement = ComplexRewriter(C).rewrite(Statement);
   Expr *X = FormMatcher(Context).match(In.Kind, Statement);
   if (!X)
-    return Report.error(Statement->getBeginLoc(),
-                        "'atomic " + spelling(In.Kind) +
-                            "' needs a statement on numbers such as " +
-                            formsOf(In.Kind));
+    return Report.error(Start, "'atomic " + spelling(In.Kind) +
+                                   "' needs a statement on numbers such as " +
+                                   formsOf(In.Kind));
   X = X->IgnoreParens();
   const QualType Type = X->getType();
-  if (X->getObjectKind() != OK_Ordinary || Type->isAnyComplexType() ||
-      !Type->isScalarType() || Context.getTypeSize(Type) > 64)
+  if (X->getObjectKind() != OK_Ordinary || !Type->isScalarType() ||
+      (!Type->isComplexType() &&
+       (Type->isAnyComplexType() || Context.getTypeSize(Type) > 64)))
     return Report.error(X->getBeginLoc(),
-                        "'atomic' needs an integer, real or pointer of at most "
-                        "8 bytes that is not a bit-field; update its parts one "
-                        "at a time, or use 'reduction'");
+                        "'atomic' needs a complex number, or an integer, real "
+                        "or pointer of at most 8 bytes that is not a "
+                        "bit-field; update its parts one at a time, or use "
+                        "'reduction'");
 
   Item &I = In.Items.emplace_back();
   llvm::raw_string_ostream Text(I.Text);
   X->printPretty(Text, nullptr, C.S.getPrintingPolicy());
   I.Where = locationOf(X->getBeginLoc(), Context.getSourceManager());
+  if (Type->isComplexType())
+    I.Number = NumberKind::Complex;
   I.Base = C.add(C.Build.addressOf(X));
   I.ElementBytes = C.add(C.Build.sizeOf(Type));
   C.setStatement(Redirector(C, X).copyStatement(Statement));
