@@ -52,8 +52,11 @@ std::optional<Reducer> matchGuardedStore(LoadInst &Load, CmpInst *&Test,
   const bool OldIsLeft = Test->getOperand(0) == Old;
   if (!isSameExpression(Test->getOperand(OldIsLeft ? 1 : 0), New))
     return std::nullopt;
-  return reducerOfOrder(OldIsLeft ? Test->getSwappedPredicate()
-                                  : Test->getPredicate());
+  std::optional<Reducer> How = reducerOfOrder(
+      OldIsLeft ? Test->getSwappedPredicate() : Test->getPredicate());
+  if (How && CmpInst::isUnordered(Test->getPredicate()))
+    How->NaNs = NaNRule::TakesNew;
+  return How;
 }
 
 /// With another access between a load and its store, that one's update would be
@@ -77,6 +80,8 @@ matchMemoryReduction(ArrayRef<const Access *> Group) {
       Found.Type = T;
       Found.How = *How;
     }
+    if (How)
+      Found.How.include(How->NaNs);
     return Found.Type == T && !T->isPointerTy() && How == Found.How;
   };
   SmallPtrSet<Instruction *, 4> Matched;

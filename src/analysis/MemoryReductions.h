@@ -1,4 +1,12 @@
 /// Finds the reductions whose running value is in memory.
+///
+/// Proves that each of the given accesses is part of an update by one and the
+/// same operator and type, that a loaded value has no other use, and that no
+/// other of the accesses comes between a load and its store. An update may be
+/// skipped, by any branch that does not depend on the value.
+///
+/// Assumes that the caller has given all the loop's accesses to that address,
+/// and what `Scalars.h` assumes of the operators.
 #ifndef GANGWAY_ANALYSIS_MEMORYREDUCTIONS_H
 #define GANGWAY_ANALYSIS_MEMORYREDUCTIONS_H
 

@@ -36,10 +36,16 @@ std::optional<Reducer> reducerOfCall(CallBase &Call, unsigned Operand) {
     return Operand == 2 ? std::optional(Reducer{}) : std::nullopt;
   case Intrinsic::maxnum:
   case Intrinsic::maximumnum:
+    return Reducer{ReductionOp::Max, false, NaNRule::Skips};
+  case Intrinsic::maximum:
+    return Reducer{ReductionOp::Max, false, NaNRule::Spreads};
   case Intrinsic::smax:
     return Reducer{ReductionOp::Max};
   case Intrinsic::minnum:
   case Intrinsic::minimumnum:
+    return Reducer{ReductionOp::Min, false, NaNRule::Skips};
+  case Intrinsic::minimum:
+    return Reducer{ReductionOp::Min, false, NaNRule::Spreads};
   case Intrinsic::smin:
     return Reducer{ReductionOp::Min};
   case Intrinsic::umax:
@@ -120,6 +126,8 @@ private:
   bool apply(std::optional<Reducer> Step) {
     if (!How)
       How = Step;
+    else if (Step)
+      How->include(Step->NaNs);
     return Step && How == Step;
   }
 
@@ -147,8 +155,8 @@ private:
                  &I, m_SpecificICmp(ICmpInst::ICMP_NE, m_Value(), m_Zero())) &&
              acceptCast(I);
     }
-    if (const std::optional<Reducer> Pick = matchMinMaxSelect(I))
-      return runs(I.getOperand(1)) != runs(I.getOperand(2)) && apply(Pick);
+    if (matchMinMaxSelect(I))
+      return apply(matchMinMaxStep(I, Running));
     if (isa<SelectInst>(I) && !runs(I.getOperand(0)) && runs(I.getOperand(1)) &&
         runs(I.getOperand(2)))
       return true;
@@ -198,6 +206,18 @@ std::optional<Reducer> matchMinMaxSelect(const Instruction &I) {
       !isSameExpression(Right, Select->getFalseValue()))
     return std::nullopt;
   return reducerOfOrder(Order);
+}
+
+std::optional<Reducer> matchMinMaxStep(const Instruction &I,
+                                       function_ref<bool(const Value *)> Runs) {
+  std::optional<Reducer> How = matchMinMaxSelect(I);
+  if (!How || Runs(I.getOperand(1)) == Runs(I.getOperand(2)))
+    return std::nullopt;
+  const auto *Test = dyn_cast<FCmpInst>(I.getOperand(0));
+  if (Test &&
+      !Runs(I.getOperand(CmpInst::isUnordered(Test->getPredicate()) ? 1 : 2)))
+    How->NaNs = NaNRule::TakesNew;
+  return How;
 }
 
 std::optional<Reducer> reducerOfOrder(CmpInst::Predicate Order) {

@@ -1,4 +1,16 @@
 /// Says what role each scalar plays that one iteration hands to the next.
+///
+/// Proves that a scalar is a reduction if every use of it in the loop passes it
+/// on or applies one and the same associative operator to it, and no condition
+/// depends on it but that of its own `max` or `min`. Integers may be widened
+/// and narrowed down to the variable's own width, since sums, products and
+/// bitwise operators give the same low bits in any width. That does not hold
+/// for `max` and `min`, which must compare in the variable's type.
+///
+/// Assumes that real sums and products may be reordered, that a logical
+/// variable's true values are all alike, and that a `reduction` clause is
+/// right. It says nothing of the loop's exits: only a loop that its header's
+/// test alone can end, or one that stops the program, is ever run in parallel.
 #ifndef GANGWAY_ANALYSIS_SCALARS_H
 #define GANGWAY_ANALYSIS_SCALARS_H
 
@@ -49,6 +61,12 @@ std::optional<Reducer> reducerOfOrder(llvm::CmpInst::Predicate Order);
 
 /// For a select that picks the larger or smaller of two values, which.
 std::optional<Reducer> matchMinMaxSelect(const llvm::Instruction &I);
+
+/// The same, if just one of the two is the running value, with what the select
+/// does with a NaN.
+std::optional<Reducer>
+matchMinMaxStep(const llvm::Instruction &I,
+                llvm::function_ref<bool(const llvm::Value *)> Runs);
 
 } // namespace gangway
 

@@ -2,6 +2,7 @@
 
 #include "analysis/LoopTree.h"
 #include "prepare/Cleanup.h"
+#include "prepare/NaNRules.h"
 #include "region/IRUtils.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -55,13 +56,16 @@ bool onlyComputes(BasicBlock *Start, const BasicBlock *End) {
   return true;
 }
 
-void removeShortCircuit(BranchInst &Branch, Value *Running) {
+void removeShortCircuit(BranchInst &Branch, Value *Running,
+                        const DominatorTree &Dominators) {
   Value *Truth = Branch.getCondition();
   for (const bool IsOr : {true, false}) {
     BasicBlock *Join = Branch.getSuccessor(IsOr ? 0 : 1);
     auto *Result = dyn_cast<PHINode>(&Join->front());
     IRBuilder<> B(Join, Join->getFirstInsertionPt());
+    // In `x || any || y`, the first test leads to the join as well.
     if (!Result || !hasSingleElement(Join->phis()) ||
+        !Dominators.dominates(&Branch, Join) ||
         Result->getIncomingValueForBlock(Branch.getParent()) !=
             B.getInt1(IsOr) ||
         !flowsInto(Result, Running) ||
@@ -163,6 +167,9 @@ Value *separateCondition(SelectInst &Select) {
 } // namespace
 
 void removeShortCircuits(const Region &R, Function &Code) {
+  // One thread runs all iterations there, and may rely on the order.
+  if (R.is(DirectiveKind::Serial))
+    return;
   const LoopTree Tree(R, Code);
   for (BranchInst *Branch : instructionsOf<BranchInst>(Code)) {
     Value *Running = nullptr;
@@ -172,7 +179,7 @@ void removeShortCircuits(const Region &R, Function &Code) {
                           m_SpecificICmp(ICmpInst::ICMP_NE, m_Value(Running),
                                          m_Zero()))) &&
         isCarried(Running, Tree))
-      removeShortCircuit(*Branch, Running);
+      removeShortCircuit(*Branch, Running, Tree.Dominators);
   }
 }
 
@@ -191,6 +198,7 @@ void simplifyMinAndMax(Function &Code) {
       replaceAndErase(I, Simpler);
   }
   removeDeadCode(Code);
+  settleNaNRules(Code);
 }
 
 } // namespace gangway

@@ -56,6 +56,7 @@ Reduced peelReductions(Value *Last, const LoopInfo &Loops) {
   Reduced Found{Last, std::nullopt, {}};
   const auto Agrees = [&](const Reducer &How) {
     Found.How = Found.How.value_or(How);
+    Found.How->include(How.NaNs);
     return Found.How == How;
   };
   while (true) {

@@ -2,6 +2,7 @@
 
 #include "region/IRUtils.h"
 #include "region/Region.h"
+#include "region/WordLock.h"
 
 using namespace llvm;
 
@@ -69,70 +70,43 @@ static Value *multiplyComplex(IRBuilderBase &B, Value *X, Value *Y) {
   return makeComplex(B, X->getType(), Real, B.CreateFAdd(Terms[2], Terms[3]));
 }
 
-/// Few devices swap more than one word at once. So a lane takes the first word
-/// away, and leaves a mark until it is done. No arithmetic gives that mark: it
-/// is a signalling NaN, or an x87 mantissa without its leading one.
 static void combineUnderLock(IRBuilderBase &B, const Reducer &How,
                              Value *Address, Value *X) {
-  Type *T = X->getType();
-  Function &F = *B.GetInsertBlock()->getParent();
-  const bool IsSingle =
-      T->isStructTy() && T->getStructElementType(0)->isFloatTy();
-  IntegerType *Word = IsSingle ? B.getInt32Ty() : B.getInt64Ty();
-  const uint64_t Words =
-      F.getDataLayout().getTypeAllocSizeInBits(T) / Word->getBitWidth();
-  Value *Taken = B.getInt(
-      APFloat::getSNaN(IsSingle ? APFloat::IEEEsingle() : APFloat::IEEEdouble())
-          .bitcastToAPInt() +
-      1);
-  const auto WordOf = [&](Value *Base, uint64_t N) {
-    return B.CreateConstGEP1_64(Word, Base, N);
-  };
-  const auto Swap = [&](uint64_t N, Value *New) {
-    return B.CreateAtomicRMW(AtomicRMWInst::Xchg, WordOf(Address, N), New,
-                             MaybeAlign(), AtomicOrdering::Monotonic);
-  };
   Instruction *Rest = &*B.GetInsertPoint();
-  BasicBlock *Retry = Rest->getParent()->splitBasicBlock(Rest, "retry");
-  BasicBlock *After = Retry->splitBasicBlock(Rest);
-  Retry->getTerminator()->eraseFromParent();
-  B.SetInsertPoint(Retry);
-  Value *First = Swap(0, Taken);
-  B.CreateCondBr(B.CreateICmpEQ(First, Taken), Retry, After);
+  AllocaInst *Copy = createLockedCopy(*Rest->getFunction(), X->getType());
+  LoadInst *Old = B.CreateLoad(X->getType(), Copy);
+  B.CreateStore(How.addToTotal(B, Old, X), Copy);
+  runUnderLock(Old, Rest, Address, Copy);
   B.SetInsertPoint(Rest);
+}
 
-  emitCall(B, "__gw_fence", B.getVoidTy(), {});
-  AllocaInst *Copy = createEntryAlloca(F, T);
-  Copy->setAlignment(
-      std::max(Copy->getAlign(), Align(Word->getBitWidth() / 8)));
-  for (uint64_t N = 0; N < Words; ++N)
-    B.CreateStore(N == 0 ? First : Swap(N, Taken), WordOf(Copy, N));
-  B.CreateStore(How.combine(B, B.CreateLoad(T, Copy), X), Copy);
-  for (uint64_t N = 1; N < Words; ++N)
-    Swap(N, B.CreateLoad(Word, WordOf(Copy, N)));
-  emitCall(B, "__gw_fence", B.getVoidTy(), {});
-  Swap(0, B.CreateLoad(Word, Copy));
+static Value *haveOtherBits(IRBuilderBase &B, Value *X, Value *Y) {
+  Type *Bits = B.getIntNTy(X->getType()->getScalarSizeInBits());
+  return B.CreateICmpNE(B.CreateBitCast(X, Bits), B.CreateBitCast(Y, Bits));
 }
 
 Value *Reducer::differsFromIdentity(IRBuilderBase &B, Value *X) const {
-  const auto Differ = [&](Value *Left, Value *Right) {
-    Type *Bits = B.getIntNTy(Left->getType()->getScalarSizeInBits());
-    return B.CreateICmpNE(B.CreateBitCast(Left, Bits),
-                          B.CreateBitCast(Right, Bits));
-  };
   Constant *Identity = identity(X->getType());
   if (!X->getType()->isStructTy())
-    return Differ(X, Identity);
+    return haveOtherBits(B, X, Identity);
   Value *Differs = B.getFalse();
   for (const unsigned N : {0, 1})
-    Differs = B.CreateOr(Differs, Differ(B.CreateExtractValue(X, N),
-                                         Identity->getAggregateElement(N)));
+    Differs =
+        B.CreateOr(Differs, haveOtherBits(B, B.CreateExtractValue(X, N),
+                                          Identity->getAggregateElement(N)));
   return Differs;
 }
 
 Value *Reducer::combine(IRBuilderBase &B, Value *X, Value *Y) const {
   if (X->getType()->isStructTy())
     return multiplyComplex(B, X, Y);
+  if (isRealExtreme(X->getType()) && NaNs >= NaNRule::TakesNew) {
+    FastMathFlags Flags = B.getFastMathFlags();
+    Flags.setNoSignedZeros();
+    return B.CreateBinaryIntrinsic(Op == ReductionOp::Max ? Intrinsic::maximum
+                                                          : Intrinsic::minimum,
+                                   X, Y, Flags);
+  }
   const bool Real = X->getType()->isFloatingPointTy();
   const auto Pick = [&](Intrinsic::ID ForReal, Intrinsic::ID ForUnsigned,
                         Intrinsic::ID ForSigned) {
@@ -159,6 +133,28 @@ Value *Reducer::combine(IRBuilderBase &B, Value *X, Value *Y) const {
   }
 }
 
+Value *Reducer::addToTotal(IRBuilderBase &B, Value *Total, Value *Part) const {
+  Type *T = Total->getType();
+  if (!isRealExtreme(T) || NaNs == NaNRule::Spreads)
+    return combine(B, Total, Part);
+  const auto [Low, High] =
+      Op == ReductionOp::Max ? std::pair(Total, Part) : std::pair(Part, Total);
+  if (NaNs == NaNRule::KeepsStart)
+    return B.CreateSelect(B.CreateFCmpOLT(Low, High), Part, Total);
+  // A NaN in the total loses, unless the part has met no number.
+  Value *Wins = B.CreateAnd(B.CreateFCmpULT(Low, High),
+                            B.CreateFCmpUNE(Part, identity(T)));
+  if (NaNs == NaNRule::Skips)
+    return B.CreateSelect(Wins, Part, Total);
+  // Parts arrive in any order, so the NaN of an earlier one must stay. Its
+  // payload, which is arbitrary, tells it from one that the variable began as.
+  constexpr uint64_t Payload = 0x2ACC;
+  Constant *FromPart = ConstantFP::getNaN(T, false, Payload);
+  return B.CreateSelect(
+      B.CreateAnd(Wins, haveOtherBits(B, Total, FromPart)),
+      B.CreateSelect(B.CreateFCmpUNO(Part, Part), FromPart, Part), Total);
+}
+
 void Reducer::combineAtomically(IRBuilderBase &B, Value *Address,
                                 Value *X) const {
   Type *T = X->getType();
@@ -180,7 +176,7 @@ void Reducer::combineAtomically(IRBuilderBase &B, Value *Address,
   Retry->getTerminator()->eraseFromParent();
   B.SetInsertPoint(Retry);
   PHINode *Old = B.CreatePHI(Bits, 2);
-  Value *New = B.CreateBitCast(combine(B, B.CreateBitCast(Old, T), X), Bits);
+  Value *New = B.CreateBitCast(addToTotal(B, B.CreateBitCast(Old, T), X), Bits);
   Value *Swap =
       B.CreateAtomicCmpXchg(Address, Old, New, MaybeAlign(), Relaxed, Relaxed);
   Old->addIncoming(Guess, Before);
@@ -189,10 +185,20 @@ void Reducer::combineAtomically(IRBuilderBase &B, Value *Address,
   B.SetInsertPoint(Rest);
 }
 
+/// Where the fields stand in a placeholder's first argument.
+constexpr unsigned OpShift = 1;
+constexpr unsigned NaNShift = 8;
+
+static Constant *encode(const Reducer &How, LLVMContext &Context) {
+  return ConstantInt::get(Type::getInt32Ty(Context),
+                          unsigned(How.Unsigned) |
+                              (unsigned(How.Op) << OpShift) |
+                              (unsigned(How.NaNs) << NaNShift));
+}
+
 CallInst *Reducer::emit(IRBuilderBase &B, StringRef Placeholder, Type *Result,
                         ArrayRef<Value *> Operands) const {
-  SmallVector<Value *> Arguments{
-      B.getInt32((2 * unsigned(Op)) + unsigned(Unsigned))};
+  SmallVector<Value *> Arguments{encode(*this, B.getContext())};
   append_range(Arguments, Operands);
   MemoryEffects Effects = MemoryEffects::none();
   if (Result->isVoidTy())
@@ -204,7 +210,12 @@ CallInst *Reducer::emit(IRBuilderBase &B, StringRef Placeholder, Type *Result,
 
 Reducer Reducer::of(const CallBase &Placeholder) {
   const unsigned Code = constantArgument(Placeholder, 0);
-  return {ReductionOp(Code / 2), Code % 2 != 0};
+  return {ReductionOp(Code % (1U << NaNShift) >> OpShift), Code % 2 != 0,
+          NaNRule(Code >> NaNShift)};
+}
+
+void Reducer::assignTo(CallBase &Placeholder) const {
+  Placeholder.setArgOperand(0, encode(*this, Placeholder.getContext()));
 }
 
 } // namespace gangway

@@ -30,13 +30,24 @@ struct ScalarShape {
 
 /// Lets the order of a reduction's operations change, so that it vectorises.
 void loosenReduction(const CarriedScalar &Scalar) {
+  SmallPtrSet<const Value *, 8> Running(from_range, Scalar.Chain);
+  Running.insert(Scalar.Phi);
+  const auto Runs = [&](const Value *V) { return Running.contains(V); };
   for (Instruction *I : Scalar.Chain) {
-    if (!I->getType()->isFloatingPointTy())
+    if (!I->getType()->isFloatingPointTy()) {
+      // A lane's part may overflow where the running total would not have.
+      if (isa<BinaryOperator, CastInst>(I))
+        I->dropPoisonGeneratingFlags();
       continue;
-    if (const std::optional<Reducer> Pick = matchMinMaxSelect(*I)) {
+    }
+    // A step that keeps a NaN stays as it is, if other steps may bring one.
+    if (const std::optional<Reducer> Pick = matchMinMaxStep(*I, Runs);
+        Pick && (Pick->NaNs == NaNRule::TakesNew ||
+                 Scalar.How.NaNs < NaNRule::TakesNew)) {
       IRBuilder<> B(I);
       Value *Builtin = Pick->combine(B, I->getOperand(1), I->getOperand(2));
       I->replaceAllUsesWith(Builtin);
+      Running.insert(Builtin);
       I = cast<Instruction>(Builtin);
     }
     if (isa<FPMathOperator>(I)) {

@@ -77,17 +77,45 @@ Value *withoutIdentity(Value *Candidate, const IntrinsicInst &Step) {
              : Candidate;
 }
 
+/// A NaN in the candidate sets all bits of the result, which is a NaN too, and
+/// a plain comparison keeps that from then on.
+bool spreadNaNsByMask(Function &F) {
+  bool Changed = false;
+  for (IntrinsicInst *Step : instructionsOf<IntrinsicInst>(F)) {
+    const bool IsMax = Step->getIntrinsicID() == Intrinsic::maximum;
+    Type *T = Step->getType();
+    if ((!IsMax && Step->getIntrinsicID() != Intrinsic::minimum) ||
+        !Step->hasNoSignedZeros() || !T->isVectorTy())
+      continue;
+    Value *Running = Step->getOperand(0);
+    Value *Candidate = Step->getOperand(1);
+    if (isa<PHINode>(Candidate))
+      std::swap(Running, Candidate);
+    IRBuilder<> B(Step);
+    Type *Bits = VectorType::getInteger(cast<VectorType>(T));
+    Value *Wins = IsMax ? B.CreateFCmpOGT(Candidate, Running)
+                        : B.CreateFCmpOLT(Candidate, Running);
+    Value *Mask = B.CreateSExt(B.CreateFCmpUNO(Candidate, Candidate), Bits);
+    Value *Choice =
+        B.CreateBitCast(B.CreateSelect(Wins, Candidate, Running), Bits);
+    replaceAndErase(Step, B.CreateBitCast(B.CreateOr(Choice, Mask), T));
+    Changed = true;
+  }
+  return Changed;
+}
+
 } // namespace
 
 PreservedAnalyses CompareExtremesPass::run(Function &F,
                                            FunctionAnalysisManager &) {
+  const bool Changed = spreadNaNsByMask(F);
   SmallVector<IntrinsicInst *> Steps = instructionsOf<IntrinsicInst>(F);
   erase_if(Steps, [](const IntrinsicInst *Call) {
     return !skipsNaN(Call) || !Call->hasNoSignedZeros() ||
            isa<Constant>(Call->getOperand(1));
   });
   if (Steps.empty())
-    return PreservedAnalyses::all();
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   const Numbers Safe(F);
   SmallVector<std::pair<IntrinsicInst *, Value *>> Replacements;
   for (IntrinsicInst *Step : Steps) {

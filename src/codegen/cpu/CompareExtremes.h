@@ -4,6 +4,8 @@
 /// for. But a running value that starts as a number stays one, and then a plain
 /// comparison skips the other side's NaN. This pass runs after LLVM's
 /// vectoriser, which takes no such comparison for a reduction.
+///
+/// A step that passes NaNs on becomes that comparison and a bitwise `or`.
 #ifndef GANGWAY_CODEGEN_CPU_COMPAREEXTREMES_H
 #define GANGWAY_CODEGEN_CPU_COMPAREEXTREMES_H
 

@@ -18,8 +18,8 @@ void accumulate(IRBuilder<> &B, const Reducer &How, Value *Total, Value *Part,
     if (Contended)
       How.combineAtomically(B, Total, Part);
     else
-      B.CreateStore(How.combine(B, B.CreateLoad(Part->getType(), Total), Part),
-                    Total);
+      B.CreateStore(
+          How.addToTotal(B, B.CreateLoad(Part->getType(), Total), Part), Total);
   });
 }
 
@@ -66,7 +66,11 @@ void expandReductions(Function &F) {
     } else if (Is(placeholder::Combine)) {
       if (isa<FPMathOperator>(Call))
         B.setFastMathFlags(Call->getFastMathFlags());
-      Result = Reducer::of(*Call).combine(B, Operand(1), Operand(2));
+      // It may be reordered if its total is itself part of an outer reduction.
+      const Reducer How = Reducer::of(*Call);
+      Result = B.getFastMathFlags().allowReassoc()
+                   ? How.combine(B, Operand(1), Operand(2))
+                   : How.addToTotal(B, Operand(1), Operand(2));
     } else if (Is(placeholder::OverGangs) || Is(placeholder::ArrayReduction)) {
       Result = Operand(1);
     } else if (Is(placeholder::Accumulate)) {

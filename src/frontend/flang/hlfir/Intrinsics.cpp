@@ -201,8 +201,8 @@ void skipInitialisation(fir::CallOp Call) {
     Call.erase();
 }
 
-/// Where `maxval` or `minval` starts, which is also its value for no elements.
-Value extremeStart(Builder &B, mlir::Type Type, bool IsMax) {
+/// The value of `maxval` or `minval` for no elements.
+Value extremeOfNothing(Builder &B, mlir::Type Type, bool IsMax) {
   if (auto Real = llvm::dyn_cast<mlir::FloatType>(Type))
     return B.createRealConstant(
         B.Loc, Type,
@@ -225,34 +225,72 @@ Value moreExtreme(Builder &B, Value X, Value Old, bool IsMax) {
 
 /// Flang's own loop starts from the first element. That makes it store the
 /// argument in a temporary, and hides the reduction.
+///
+/// Of reals, the result skips NaNs unless there is nothing else. So a second
+/// reduction notes in its bits whether there was a NaN, and whether a number.
 template <typename Op> void expandExtreme(Op Extreme) {
+  namespace arith = mlir::arith;
+  using Values = llvm::SmallVector<Value>;
   constexpr bool IsMax = std::is_same_v<Op, hlfir::MaxvalOp>;
+  constexpr int64_t MetNaN = 1;
+  constexpr int64_t MetNumber = 2;
   const Entity Array(Extreme.getArray());
   const Value Mask = Extreme.getMask();
   const mlir::Type Type = Extreme.getType();
-  if (!(Type.isSignlessInteger() || fir::isa_real(Type)) ||
+  auto Real = llvm::dyn_cast<mlir::FloatType>(Type);
+  if (!(Type.isSignlessInteger() || Real) ||
       (Mask && (Entity(Mask).mayBeOptional() || Entity(Mask).isScalar())))
     return;
   Builder B(Extreme);
+  // As wide as the reals, so that both fill a SIMD register alike.
+  const auto Bits = [&](int64_t Met) {
+    return B.createIntegerConstant(
+        B.Loc, Type.isF32() ? B.getI32Type() : B.getI64Type(), Met);
+  };
   const auto Step = [&](mlir::Location, fir::FirOpBuilder &,
-                        mlir::ValueRange At, mlir::ValueRange Old) {
+                        mlir::ValueRange At, mlir::ValueRange Old) -> Values {
     const auto Next = [&] {
-      return moreExtreme(B, hlfir::loadElementAt(B.Loc, B, Array, At), Old[0],
-                         IsMax);
+      const Value X = hlfir::loadElementAt(B.Loc, B, Array, At);
+      Values New{moreExtreme(B, X, Old[0], IsMax)};
+      if (Real)
+        New.push_back(B.make<arith::OrIOp>(
+            Old[1], B.make<arith::SelectOp>(
+                        B.make<arith::CmpFOp>(arith::CmpFPredicate::UNO, X, X),
+                        Bits(MetNaN), Bits(MetNumber))));
+      return New;
     };
     if (!Mask)
-      return llvm::SmallVector<Value>{Next()};
+      return Next();
     const Value Counts = hlfir::loadElementAt(B.Loc, B, Entity(Mask), At);
-    return llvm::SmallVector<Value>{
-        B.genIfOp(B.Loc, Type, B.cast(B.getI1Type(), Counts),
-                  /*withElseRegion=*/true)
-            .genThen([&] { B.make<fir::ResultOp>(Next()); })
-            .genElse([&] { B.make<fir::ResultOp>(Old[0]); })
-            .getResults()[0]};
+    return B
+        .genIfOp(B.Loc, Old.getTypes(), B.cast(B.getI1Type(), Counts),
+                 /*withElseRegion=*/true)
+        .genThen([&] { B.make<fir::ResultOp>(Next()); })
+        .genElse([&] { B.make<fir::ResultOp>(Old); })
+        .getResults();
   };
-  Extreme->replaceAllUsesWith(hlfir::genLoopNestWithReductions(
+  const Value Nothing = extremeOfNothing(B, Type, IsMax);
+  const Values Last = hlfir::genLoopNestWithReductions(
       B.Loc, B, hlfir::genExtentsVector(B.Loc, B, Array),
-      extremeStart(B, Type, IsMax), Step, /*isUnordered=*/true));
+      Real ? Values{B.createRealConstant(
+                        B.Loc, Type,
+                        llvm::APFloat::getInf(Real.getFloatSemantics(), IsMax)),
+                    Bits(0)}
+           : Values{Nothing},
+      Step, /*isUnordered=*/true);
+  Value Result = Last[0];
+  if (Real) {
+    const auto IfMet = [&](int64_t Met, Value Then) {
+      Result = B.make<arith::SelectOp>(
+          B.compare(arith::CmpIPredicate::eq, Last[1], Bits(Met)), Then,
+          Result);
+    };
+    IfMet(0, Nothing);
+    IfMet(MetNaN,
+          B.createRealConstant(
+              B.Loc, Type, llvm::APFloat::getQNaN(Real.getFloatSemantics())));
+  }
+  Extreme.getResult().replaceAllUsesWith(Result);
   Extreme.erase();
 }
 
