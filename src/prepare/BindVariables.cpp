@@ -3,6 +3,7 @@
 #include "prepare/Cleanup.h"
 #include "prepare/HostAddresses.h"
 #include "prepare/InlineCallees.h"
+#include "prepare/ObjectLifetimes.h"
 #include "prepare/Reachable.h"
 #include "prepare/ScalarUses.h"
 #include "region/IRUtils.h"
@@ -285,8 +286,14 @@ private:
     const ByteRange Range = passRange(OnHost);
     Value *Local = emitStorage(B, Range.Bytes, X.V.Name + ".");
     Value *Address = B.CreatePtrAdd(Local, B.CreateNeg(Range.Offset));
+    const ObjectCode Objects = ObjectCode::of(R.Construct, *X.OwnItem);
+    SmallVector<Instruction *, 1> Ends;
+    if (ReturnInst *Return = returnOf(Code))
+      Ends.push_back(Return);
     if (has(X, ClauseKind::Private)) {
-      Items.Privates.push_back({X.V.Name, Address, Range.Offset, Range.Bytes});
+      markLifetimes(B, Objects, Local, Range.Bytes, Ends);
+      Items.Privates.push_back(
+          {X.V.Name, Address, Range.Offset, Range.Bytes, Objects});
       return Address;
     }
     Input In = describe(X, Base, Mapping::Snapshot);
@@ -295,7 +302,9 @@ private:
     In.Unaliased = true;
     Value *First =
         B.CreatePtrAdd(R.addInput(Code, std::move(In)), Range.Offset);
-    B.CreateMemCpy(Local, MaybeAlign(), First, MaybeAlign(), Range.Bytes);
+    if (!Objects.Constructor)
+      B.CreateMemCpy(Local, MaybeAlign(), First, MaybeAlign(), Range.Bytes);
+    markLifetimes(B, Objects, Local, Range.Bytes, Ends, First);
     return Address;
   }
 

@@ -1,3 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 gangway_add_passes(GangwayPrepare ${sources})
-target_link_libraries(GangwayPrepare PUBLIC GangwayAnalysis)
+target_link_libraries(GangwayPrepare PUBLIC GangwayPlan)

@@ -10,11 +10,24 @@
 
 namespace gangway {
 
+/// See `Item::Constructor`. Each is null if there is nothing to call.
+struct ObjectCode {
+  llvm::Value *Constructor = nullptr;
+  llvm::Value *Destructor = nullptr;
+  llvm::Value *ObjectBytes = nullptr;
+
+  static ObjectCode of(const Marker &M, const Item &It) {
+    return {M.operand(It.Constructor), M.operand(It.Destructor),
+            M.operand(It.ObjectBytes)};
+  }
+};
+
 struct PrivateItem {
   std::string Name;
   llvm::WeakTrackingVH Base;
   llvm::WeakTrackingVH Offset;
   llvm::WeakTrackingVH Bytes;
+  ObjectCode Objects;
 };
 
 struct ReductionItem : PrivateItem {

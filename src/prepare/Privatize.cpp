@@ -1,11 +1,14 @@
 #include "prepare/Privatize.h"
 
 #include "analysis/LoopTree.h"
+#include "prepare/ChooseCopies.h"
 #include "prepare/InlineCallees.h"
+#include "prepare/ObjectLifetimes.h"
 #include "region/IRUtils.h"
 #include "region/Markers.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -27,6 +30,9 @@ struct Covered {
   /// Array reductions that the loops inside inherit.
   std::vector<ReductionItem> Arrays;
 };
+
+/// What a private copy lasts for. See `ChooseCopies.h`.
+enum class Span : uint8_t { Iteration, Loop, AsPlanned };
 
 class Privatizer {
 public:
@@ -59,6 +65,8 @@ public:
       replaceAndErase(M.Call, PoisonValue::get(M.Call->getType()));
     for (CallBase *Stray : callsTo(Code, marker::Loop))
       Stray->eraseFromParent();
+    chooseCopies(R, Code);
+    expandLifetimes(Code);
   }
 
 private:
@@ -160,11 +168,15 @@ private:
     if (C.Outermost->getParentLoop())
       return;
     for (const PrivateItem &It : Items.Privates)
-      if (It.Base && all_of(It.Base->users(), [&](User *U) {
+      // A small struct may be in registers already.
+      if (isa_and_nonnull<Instruction>(It.Base) &&
+          all_of(It.Base->users(), [&](User *U) {
             auto *I = cast<Instruction>(U);
             return C.Outermost->contains(I) || I->isLifetimeStartOrEnd();
-          }))
+          })) {
+        unmarkLifetimes(getUnderlyingObject(It.Base));
         makePrivate(C, It);
+      }
   }
 
   static bool names(const Covered &C, Value *Base) {
@@ -189,7 +201,7 @@ private:
       for (const Item &It : Own.Items) {
         const ByteRange Range = emitByteRange(B, C.M, It);
         const PrivateItem Copy{It.Text, C.M.operand(It.Base), Range.Offset,
-                               Range.Bytes};
+                               Range.Bytes, ObjectCode::of(C.M, It)};
         if (Own.Kind == ClauseKind::Private) {
           makePrivate(C, Copy);
         } else if (auto Sum = describeReduction(C.M, Own, It, Diags)) {
@@ -202,19 +214,93 @@ private:
       }
   }
 
-  void makePrivate(const Covered &C, const PrivateItem &It) {
-    const SmallVector<Use *> Uses = usesOf(It.Base, C);
-    // Users name an enclosing loop's index, which nvc then leaves its value.
-    if (all_of(Uses, [](const Use *U) { return isa<LoadInst>(U->getUser()); }))
-      return;
+  /// Whether a load always, or never, follows a store of the same iteration.
+  /// Only a scalar that is read and written whole can tell.
+  [[nodiscard]] std::optional<Span> spanOfScalar(const Covered &C,
+                                                 const PrivateItem &It,
+                                                 ArrayRef<Use *> Uses) const {
+    const auto *Bytes = dyn_cast<ConstantInt>(It.Bytes);
+    SmallVector<Instruction *> Loads;
+    SmallVector<Instruction *> Stores;
+    for (const Use *U : Uses) {
+      auto *I = cast<Instruction>(U->getUser());
+      if (asCallTo(I, marker::Directive))
+        continue;
+      if (!Bytes || It.Objects.Constructor ||
+          getLoadStorePointerOperand(I) != U->get() ||
+          Code.getDataLayout().getTypeAllocSize(getLoadStoreType(I)) !=
+              Bytes->getZExtValue())
+        return std::nullopt;
+      (isa<LoadInst>(I) ? Loads : Stores).push_back(I);
+    }
+    if (all_of(Loads, [&](const Instruction *Load) {
+          return any_of(Stores, [&](const Instruction *Store) {
+            return Dominators.dominates(Store, Load);
+          });
+        }))
+      return Span::Iteration;
+    const SmallPtrSet<BasicBlock *, 1> NextIteration{
+        Loops.getLoopFor(C.Start->getParent())->getHeader()};
+    const auto ReadsEarlier = [&](const Instruction *Load) {
+      // A bit-field is set by reading and masking its neighbours.
+      const auto Masks = [](const User *U) {
+        return cast<Instruction>(U)->getOpcode() == Instruction::And;
+      };
+      return none_of(Load->users(), Masks) &&
+             none_of(Stores, [&](const Instruction *Store) {
+               return Dominators.dominates(Store, Load) ||
+                      (!Dominators.dominates(Load, Store) &&
+                       isPotentiallyReachable(Store, Load, &NextIteration));
+             });
+    };
+    return any_of(Loads, ReadsEarlier) ? std::optional(Span::Loop)
+                                       : std::nullopt;
+  }
+
+  [[nodiscard]] Span spanOf(const Covered &C, const PrivateItem &It,
+                            ArrayRef<Use *> Uses) const {
+    // A scalar that the loop's own control sets is its index.
+    if (any_of(Uses, [&](const Use *U) {
+          const auto *I = cast<Instruction>(U->getUser());
+          return !C.Outermost->contains(I) || Dominators.dominates(I, C.Start);
+        }))
+      return Span::Loop;
+    if (const std::optional<Span> Known = spanOfScalar(C, It, Uses))
+      return *Known;
+    const LoopDirective &Own = R.Loops[C.Number];
+    if (Own.D->has(ClauseKind::Seq) || R.is(DirectiveKind::Serial) ||
+        (Own.Allowed & R.Allowed) == 0)
+      return Span::Loop;
+    const bool HasLevels = Own.D->has(ClauseKind::Gang) ||
+                           Own.D->has(ClauseKind::Worker) ||
+                           Own.D->has(ClauseKind::Vector) ||
+                           (!R.isRoutine() && C.Outermost->isOutermost());
+    return HasLevels && R.declaresIndependent(Own) ? Span::Iteration
+                                                   : Span::AsPlanned;
+  }
+
+  /// The last place before the uses that each iteration passes once. The tag
+  /// may stand in the loop's test, which runs once more than that.
+  [[nodiscard]] Instruction *
+  startOfIteration(const Covered &C, ArrayRef<Use *> Uses,
+                   ArrayRef<Instruction *> Ends) const {
+    auto *At = cast<Instruction>(Uses.front()->getUser());
+    for (Instruction *End : Ends)
+      At = Dominators.findNearestCommonDominator(At, End);
+    for (const Use *U : Uses)
+      At = Dominators.findNearestCommonDominator(
+          At, cast<Instruction>(U->getUser()));
+    const Loop *Own = Loops.getLoopFor(C.Start->getParent());
+    while (Own->contains(At) && Loops.getLoopFor(At->getParent()) != Own)
+      At = Dominators[At->getParent()]->getIDom()->getBlock()->getTerminator();
+    return isa<PHINode>(At) ? &*At->getParent()->getFirstInsertionPt() : At;
+  }
+
+  Value *emitCopy(const Covered &C, const PrivateItem &It, ArrayRef<Use *> Uses,
+                  Span Lasts) {
     const bool IsSet =
         any_of(Uses, [](const Use *U) { return isa<StoreInst>(U->getUser()); });
-    // A scalar that the loop's own control sets is its index.
-    const bool IsIndex = any_of(Uses, [&](const Use *U) {
-      const auto *I = cast<Instruction>(U->getUser());
-      return !C.Outermost->contains(I) || Dominators.dominates(I, C.Start);
-    });
-    IRBuilder<> B(IsIndex ? C.M.Call : C.Start);
+    IRBuilder<> B(Lasts == Span::Loop ? C.M.Call : C.Start);
     const std::string Name = StringRef(It.Name).split('[').first.str() + ".";
     Value *Copy = emitStorage(B, It.Bytes, Name);
     if (auto *Local = dyn_cast<AllocaInst>(Copy))
@@ -226,11 +312,40 @@ private:
           Local->setAllocatedType(getLoadStoreType(U->getUser()));
           Type *T = Local->getAllocatedType();
           Value *First = UndefValue::get(T);
-          if (!IsSet && isa<AllocaInst>(It.Base))
+          if (!IsSet && isFixedLocal(It.Base))
             First = B.CreateLoad(T, It.Base);
           B.CreateStore(First, Local);
           break;
         }
+    if (!It.Objects.ObjectBytes)
+      return Copy;
+    SmallVector<Instruction *> Ends = endsOf(C);
+    if (Lasts == Span::Iteration) {
+      SmallVector<BasicBlock *> Latches;
+      Loops.getLoopFor(C.Start->getParent())->getLoopLatches(Latches);
+      Ends = map_to_vector(
+          Latches, [](BasicBlock *Latch) { return Latch->getTerminator(); });
+      B.SetInsertPoint(startOfIteration(C, Uses, Ends));
+    }
+    markLifetimes(B, It.Objects, Copy, It.Bytes, Ends);
+    return Copy;
+  }
+
+  void makePrivate(const Covered &C, const PrivateItem &It) {
+    const SmallVector<Use *> Uses = usesOf(It.Base, C);
+    // Users name an enclosing loop's index, which nvc then leaves its value.
+    if (Uses.empty() ||
+        (!It.Objects.Constructor && all_of(Uses, [](const Use *U) {
+          return isa<LoadInst>(U->getUser());
+        })))
+      return;
+    const Span Lasts = spanOf(C, It, Uses);
+    Value *Copy = emitCopy(C, It, Uses,
+                           Lasts == Span::AsPlanned ? Span::Iteration : Lasts);
+    IRBuilder<> B(Lasts == Span::Loop ? C.M.Call : C.Start);
+    if (Lasts == Span::AsPlanned)
+      Copy = emitChoiceOfCopy(B, C.Number, Copy,
+                              emitCopy(C, It, Uses, Span::Loop));
     if (const auto *Offset = dyn_cast<Constant>(It.Offset);
         !Offset || !Offset->isNullValue())
       Copy = B.CreatePtrAdd(Copy, B.CreateNeg(It.Offset));
@@ -295,7 +410,7 @@ private:
       Value *Total = PieceOf(B, Sum.Base, At);
       B.CreateStore(Sum.How.emit(B, placeholder::Identity, Sum.Type), Part);
       for (Instruction *End : Ends)
-        addToTotal(Sum, Total, Part, isa<AllocaInst>(Object), End);
+        addToTotal(Sum, Total, Part, isFixedLocal(Object), End);
     }
   }
 

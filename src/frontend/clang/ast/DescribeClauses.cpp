@@ -91,6 +91,9 @@ bool describeClauses(Construct &C, Reporter &Report) {
       const QualType Element = describeItem(C, In, I, Report);
       if (Element.isNull())
         Valid = false;
+      else if (In.Kind == ClauseKind::Private ||
+               In.Kind == ClauseKind::FirstPrivate)
+        describeLifetime(C, In.Kind, I, Element);
       // A sum of `bool`s stays true, where one of bytes would go on to 2.
       else if (In.Kind == ClauseKind::Reduction && In.Op == ReductionOp::Add &&
                Element->isBooleanType())

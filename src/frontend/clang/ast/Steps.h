@@ -11,6 +11,11 @@ namespace gangway {
 /// lists the variables that they mention.
 bool describeClauses(Construct &C, Reporter &Report);
 
+/// Gives an item of `private` or `firstprivate`, which is made of `Element`s,
+/// the functions that construct and destroy them, if C++ would run any code.
+void describeLifetime(Construct &C, ClauseKind In, Item &I,
+                      clang::QualType Element);
+
 /// Puts a marker into each loop that a `loop` directive covers. Needs described
 /// clauses. No jump may leave a loop that `IsParallel`.
 bool markLoops(Construct &C, bool IsParallel, Reporter &Report);

@@ -164,6 +164,8 @@ void bindPrivateObjects(Unit &U, Site &S) {
         rebind(S, Innermost, Variable, {});
       continue;
     }
+    if (O.Kind == ClauseKind::Private)
+      describeDefaults(S, O);
     privatiseComponents(U, S, O, Variable);
     // A descriptor from before the loop would lead to the shared data.
     if (Innermost &&

@@ -57,6 +57,10 @@ void evaluateClauses(Unit &U, Site &S);
 /// `firstprivate` and `reduction` clauses name, so that it can be replaced.
 void bindPrivateObjects(Unit &U, Site &S);
 
+/// Gives an item of `private` the function that sets the default values of its
+/// derived type, if that has any.
+void describeDefaults(Site &S, const Object &O);
+
 /// Makes an `atomic` statement use the very address that its directive has.
 void bindAtomicObject(Site &S);
 
