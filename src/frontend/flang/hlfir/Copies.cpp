@@ -1,12 +1,68 @@
 #include "frontend/flang/hlfir/DeviceCode.h"
 
 #include "flang/Optimizer/Analysis/AliasAnalysis.h"
+#include "flang/Optimizer/Builder/MutableBox.h"
 #include "llvm/ADT/ScopeExit.h"
 
 using hlfir::Entity;
 
 namespace gangway::fortran {
 namespace {
+
+/// Whether the device's own code declares the allocatable that is assigned to.
+bool isLocalAllocatable(Value Descriptor) {
+  hlfir::DeclareOp Variable = rootOf(Descriptor);
+  if (!Variable)
+    return false;
+  auto Storage =
+      withoutConversions(Variable.getMemref()).getDefiningOp<fir::AllocaOp>();
+  // A private variable's descriptor is a copy, which has no name.
+  return Storage && Storage.getUniqName() && Variable.getBase() == Descriptor;
+}
+
+bool isDummyOfRoutine(Value Descriptor) {
+  auto Variable = Descriptor.getDefiningOp<hlfir::DeclareOp>();
+  return Variable && Variable.getDummyScope() &&
+         Variable->getParentOfType<FuncOp>().getSymName().starts_with(
+             "__gw_device");
+}
+
+/// Gives an allocatable the shape of an assignment's right-hand side, as the
+/// host would. The storage of one that is not local may be the copy of a host
+/// array, so that one is only allocated if it has none.
+void allocateOnAssignment(hlfir::AssignOp Assign, bool IsLocal) {
+  const Entity To(Assign.getLhs());
+  Builder B(Assign);
+  const Entity From =
+      hlfir::derefPointersAndAllocatables(B.Loc, B, Entity(Assign.getRhs()));
+  if (From.getRank() != To.getRank() ||
+      !fir::isa_trivial(To.getFortranElementType()))
+    return;
+  const fir::MutableBoxValue Box(To, {}, {});
+  llvm::SmallVector<Value> Extents;
+  llvm::SmallVector<Value> Lower;
+  if (From.isArray())
+    Extents = hlfir::getIndexExtents(B.Loc, B, hlfir::genShape(B.Loc, B, From));
+  for (int N = 0; From.isVariable() && N < From.getRank(); ++N)
+    Lower.push_back(hlfir::genLBound(B.Loc, B, From, N));
+  if (!IsLocal)
+    return B.ifThen(
+        B.genNot(B.Loc,
+                 fir::factory::genIsAllocatedOrAssociatedTest(B, B.Loc, Box)),
+        [&] {
+          fir::factory::genInlinedAllocation(B, B.Loc, Box, Lower, Extents, {},
+                                             ".auto.alloc",
+                                             /*mustBeHeap=*/true);
+        });
+  // The right-hand side may use the old storage, which is therefore freed last.
+  const auto New = fir::factory::genReallocIfNeeded(B, B.Loc, Box, Extents, {});
+  const Entity Storage(
+      hlfir::genDeclare(B.Loc, B, New.newValue, "allocated", {}).getBase());
+  B.make<hlfir::AssignOp>(From, Storage);
+  fir::factory::finalizeRealloc(B, B.Loc, Box, Lower,
+                                /*takeLboundsIfRealloc=*/!Lower.empty(), New);
+  Assign.erase();
+}
 
 /// A kernel cannot change the host's descriptor, so the shapes must agree. The
 /// test follows the assignment, where it does not hinder Flang's passes; most
@@ -202,6 +258,11 @@ void expandArgumentCopy(hlfir::CopyOutOp Out) {
 } // namespace
 
 void expandAssignments(Unit &U, FuncOp F) {
+  for (hlfir::AssignOp Assign : collect<hlfir::AssignOp>(F))
+    if (Assign.getRealloc())
+      if (const bool IsLocal = isLocalAllocatable(Assign.getLhs());
+          IsLocal || isDummyOfRoutine(Assign.getLhs()))
+        allocateOnAssignment(Assign, IsLocal);
   for (hlfir::AssignOp Assign : collect<hlfir::AssignOp>(F)) {
     if (Assign.getRealloc())
       assignInPlace(U, Assign);

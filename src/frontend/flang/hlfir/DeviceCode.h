@@ -30,8 +30,8 @@ void expandSpread(fir::CallOp Call);
 /// elements behind a counter, which makes its loops sequential.
 void expandWheres(FuncOp F);
 
-/// Makes assignments keep an allocatable's storage, and work in place if they
-/// can.
+/// Makes assignments keep the storage of an allocatable that the host may own,
+/// and work in place if they can.
 void expandAssignments(Unit &U, FuncOp F);
 
 /// Replaces the copies that Flang's passes have left. Needs bufferized HLFIR.
