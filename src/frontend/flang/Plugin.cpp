@@ -453,10 +453,15 @@ class PluginAction final : public frontend::PluginParseTreeAction {
   bool beginSourceFileAction() override { return true; }
 
   void executeAction() override {
-    if (RequestedAction == "-E")
-      run(frontend::PrintPreprocessedAction());
-    else
-      run(CompileAction());
+    if (RequestedAction != "-E")
+      return run(CompileAction());
+    // The prescanner drops the directives that it is not told of, as comments.
+    // The output may well be compiled with other flags.
+    common::LanguageFeatureControl &Features =
+        getInstance().getInvocation().getFortranOpts().features;
+    Features.Enable(common::LanguageFeature::OpenACC);
+    Features.Enable(common::LanguageFeature::OpenMP);
+    run(frontend::PrintPreprocessedAction());
   }
 
   void run(frontend::FrontendAction &&Action) {
