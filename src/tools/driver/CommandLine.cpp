@@ -81,6 +81,9 @@ Error Parser::finish() {
   if (R.Sanitize && !R.OpenAcc && !R.StandardParallelism && R.HasSources)
     return createStringError("'-fsanitize=acc' needs '-acc'");
   R.Links = HasLinkerInputs && !StopsEarly;
+  for (const StringRef Flag : R.Forwarded)
+    if (Flag == "-fstack-arrays" || Flag == "-fno-stack-arrays")
+      R.StackArrays = Flag == "-fstack-arrays";
   if (!CudaSource.empty())
     return createStringError("'" + CudaSource +
                              "' is CUDA C++, which is not supported; compile "

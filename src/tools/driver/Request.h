@@ -77,6 +77,8 @@ struct Request {
   bool StaticCxxLibrary = false;
   bool OptimizationChosen = false;
   bool DebugInfo = false;
+  /// `-Mstack_arrays`: even large local arrays stay on the stack.
+  bool StackArrays = false;
   bool WarningsAreErrors = false;
   bool Quiet = false;
   /// The linker's name or path.

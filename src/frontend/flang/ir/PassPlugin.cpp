@@ -5,6 +5,7 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 
@@ -12,6 +13,11 @@ using namespace llvm;
 
 namespace gangway::fortran {
 namespace {
+
+cl::opt<bool> StackArrays("gangway-stack-arrays", cl::Hidden);
+
+/// Marks what Flang has compiled, as against the kernels that the middle adds.
+constexpr StringLiteral ProcedureAttribute = "gangway-procedure";
 
 /// Flang's handler shows remarks, and drops the errors and warnings of passes.
 class FaultPrinter final : public DiagnosticHandler {
@@ -38,8 +44,11 @@ struct BeforeMiddle : PassInfoMixin<BeforeMiddle> {
         std::make_unique<FaultPrinter>(M.getContext()));
     // Flang asks for no unwind tables, which a profiler needs to find callers.
     for (Function &F : M)
-      if (!F.isDeclaration())
+      if (!F.isDeclaration()) {
         F.setUWTableKind(UWTableKind::Async);
+        if (!isDeviceCode(F))
+          F.addFnAttr(ProcedureAttribute);
+      }
     return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
@@ -67,6 +76,19 @@ struct AfterMiddle : PassInfoMixin<AfterMiddle> {
   static bool isRequired() { return true; }
 };
 
+/// Runs last, so that the optimiser has seen each array as a plain local.
+struct LargeLocalsPass : PassInfoMixin<LargeLocalsPass> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    for (Function &F : M) {
+      if (!StackArrays && F.hasFnAttribute(ProcedureAttribute))
+        moveLargeLocalsToHeap(F);
+      F.removeFnAttr(ProcedureAttribute);
+    }
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
 void registerPasses(PassBuilder &Builder) {
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
@@ -75,6 +97,10 @@ void registerPasses(PassBuilder &Builder) {
   Builder.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         Passes.addPass(AfterMiddle());
+      });
+  Builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        Passes.addPass(LargeLocalsPass());
       });
 }
 
