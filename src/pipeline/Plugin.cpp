@@ -1,6 +1,7 @@
 /// The pass plugin that the driver has Clang and Flang load.
 #include "codegen/cpu/CompareExtremes.h"
 #include "codegen/cpu/FetchAhead.h"
+#include "pipeline/KeepTrapsExact.h"
 #include "pipeline/ManageHeap.h"
 #include "pipeline/Pipeline.h"
 #include "pipeline/RefuseOpenMpTarget.h"
@@ -32,11 +33,23 @@ cl::opt<std::string> TuningFile("gangway-tuning-file", cl::Hidden);
 /// `-gpu=managed`, which also concerns files that have no directives.
 cl::opt<bool> Managed("gangway-managed", cl::Hidden);
 
+/// `-Ktrap`. For that alone, the driver loads the plugin with no `Targets`.
+cl::opt<bool> Traps("gangway-traps", cl::Hidden);
+
 struct DirectivesPass : PassInfoMixin<DirectivesPass> {
   explicit DirectivesPass(bool Optimizes) : Optimizes(Optimizes) {}
   bool Optimizes;
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) const {
+    if (!Traps)
+      return compile(M);
+    keepTrapsExact(M, [&] {
+      if (Targets != 0)
+        compile(M);
+    });
+    return PreservedAnalyses::none();
+  }
+  PreservedAnalyses compile(Module &M) const {
     refuseOpenMpTarget(M);
     const Options Opts{Targets,  Report,      Capabilities, FastMath,
                        LineInfo, MathLibrary, Ptxas,        PrintStages,

@@ -20,13 +20,23 @@ void add(Arguments &To, std::initializer_list<std::string> More) {
   To.insert(To.end(), More);
 }
 
+bool trapsOnHost(const Request &R) {
+  return any_of(R.FloatModes,
+                [](StringRef Mode) { return Mode.starts_with("trap_"); });
+}
+
 /// The options of `region/Options.h`.
 Arguments passOptions(const Request &R) {
+  Arguments Options;
+  if (trapsOnHost(R))
+    Options.emplace_back("-gangway-traps");
+  if (!R.OpenAcc)
+    return Options;
   uint32_t Targets =
       R.Targets ? R.Targets : abi::TargetGpu | abi::TargetMulticore;
   if (R.Pinned)
     Targets |= abi::TargetPinned;
-  Arguments Options = {"-gangway-targets=" + std::to_string(Targets)};
+  Options.push_back("-gangway-targets=" + std::to_string(Targets));
   for (const unsigned Capability : R.Capabilities)
     Options.push_back("-gangway-cc=" + std::to_string(Capability));
   if (R.Managed.value_or(false) && (Targets & abi::TargetGpu))
@@ -108,6 +118,8 @@ Arguments compileArguments(const Request &R) {
     // The plugin also forgives lax source that no flag of Clang's covers.
     add(Result, {"-fplugin=" + gangwayFile("GangwayClang.so"),
                  "-fplugin-arg-gangway-no-directives"});
+    if (trapsOnHost(R))
+      add(Result, {"-ffp-exception-behavior=maytrap"});
     return Result;
   }
   if (!R.OptimizationChosen && !R.DebugInfo)
@@ -128,7 +140,9 @@ void addFlangPlugins(const Request &R, Arguments &To) {
   // Without OpenACC it only forgives lax source.
   loadInFlang("GangwayFlang.so", To);
   add(To, {"-Xflang", "-plugin", "-Xflang", "gangway"});
-  if (!R.OpenAcc)
+  if (R.StackArrays)
+    add(To, {"-Xflang", "-mllvm", "-Xflang", "-gangway-stack-arrays"});
+  if (!R.OpenAcc && !trapsOnHost(R))
     return;
   loadInFlang("GangwayPasses.so", To);
   for (const std::string &Option : passOptions(R))

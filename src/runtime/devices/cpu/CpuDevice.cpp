@@ -5,6 +5,7 @@
 #include "runtime/Launcher.h"
 #include "runtime/Process.h"
 #include "runtime/Settings.h"
+#include "runtime/devices/MaskedTraps.h"
 #include "runtime/devices/Position.h"
 #include "runtime/devices/ThreadPool.h"
 #include "runtime/events/Events.h"
@@ -165,6 +166,7 @@ void CpuDevice::runGangs(const LaunchRequest &Request, uint32_t Gangs) {
   Pool.run(Threads, [K, Threads, Gangs, FirstOf, Type = type(),
                      Next = Left.empty() ? nullptr : Left.data(),
                      Arguments = Request.Arguments](unsigned Thread) {
+    const MaskedTraps AsOnGpu;
     const Position Outer = Here;
     Here = {.Kernel = K, .Type = Type, .Grid = {Gangs, 1, 1}};
     for (unsigned Turn = 0; Turn < (Next ? Threads : 1); ++Turn) {

@@ -3,6 +3,7 @@
 #include "runtime/Errors.h"
 #include "runtime/Process.h"
 #include "runtime/devices/Device.h"
+#include "runtime/devices/MaskedTraps.h"
 #include "runtime/devices/Position.h"
 #include "runtime/managed/ManagedHeap.h"
 
@@ -40,6 +41,7 @@ void KernelRun::run(const Extent &Grid, const Extent &Block) {
     Places.push_back(placeOf(Lane, Block));
   std::ranges::shuffle(Order, Machine.Random);
 
+  const MaskedTraps AsOnGpu;
   const Position Outer = Here;
   Here = {.Kernel = &Kernel,
           .Type = acc_device_emulated,
