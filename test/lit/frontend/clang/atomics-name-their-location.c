@@ -2,7 +2,7 @@
 
 int pick(void);
 
-// CHECK: clause:update,count:0,items:[{barePointer:false,base:0,dimensions:[],elementBytes:1,{{.*}}text:bins[pick()]
+// CHECK: clause:update,count:0,items:[{barePointer:false,base:0,{{[^[]*}}dimensions:[],elementBytes:1,{{.*}}text:bins[pick()]
 // CHECK: clause:capture,{{.*}}text:*bins
 // CHECK-LABEL: @count(
 int count(short *bins) {

@@ -11,9 +11,9 @@ static const double weights[2] = {0.25, 0.75};
 // CHECK-SAME: directive:parallel,fortran:false,function:scale,
 // CHECK-SAME: kind:scalar,name:sum,parameter:0,struct:-1,unaliased:true,visibleClause:null}
 // CHECK-SAME: kind:scalar,name:n,parameter:1,
-// CHECK-SAME: elementBytes:8,global:-1,kind:pointer,name:a,parameter:2,struct:-1,unaliased:true,visibleClause:copy}
+// CHECK-SAME: elementBytes:8,global:-1,isSharedPointer:false,kind:pointer,name:a,parameter:2,struct:-1,unaliased:true,visibleClause:copy}
 // CHECK-SAME: kind:aggregate,name:table,parameter:-1,struct:-1,unaliased:true,visibleClause:null}]}
-// CHECK: clause:gang,{{.*}}clause:reduction,{{.*}}number:real,text:sum,variable:-1}],namesDevice:false,op:max,{{.*}}directive:loop
+// CHECK: clause:gang,{{.*}}clause:reduction,{{.*}}number:real,objectBytes:-1,text:sum,variable:-1}],namesDevice:false,op:max,{{.*}}directive:loop
 
 // CHECK-LABEL: define {{.*}} @scale(
 // CHECK: call {{.*}} @__gw_directive({{.*}} @table)

@@ -16,7 +16,7 @@ static inline void clear(T *a) {
     a[i] = 0;
 }
 #else
-// CHECK: elementBytes:2,global:-1,kind:pointer,name:a
+// CHECK: elementBytes:2,global:-1,isSharedPointer:false,kind:pointer,name:a
 // CHECK: call void @__gw_loop
 void use(short *a) {
   clear(a);

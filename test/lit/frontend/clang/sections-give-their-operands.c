@@ -45,7 +45,7 @@ void declared(long n, double a[n][n]) {
 void reductions(void) {
   _Bool any = 0;
   // CHECK: ptr @grid, i64 0, i64 200, i64 8, i64 8,
-  // JSON: number:real,text:grid,variable:-1}],namesDevice:false,op:+,{{.*}}number:unsigned,text:any,variable:-1}],namesDevice:false,op:||
+  // JSON: number:real,objectBytes:-1,text:grid,variable:-1}],namesDevice:false,op:+,{{.*}}number:unsigned,objectBytes:-1,text:any,variable:-1}],namesDevice:false,op:||
 #pragma acc parallel loop reduction(+ : grid, any)
   for (int i = 0; i < 9; ++i)
     any += grid[i][0] += 1;

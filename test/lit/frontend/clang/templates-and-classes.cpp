@@ -8,7 +8,7 @@
 namespace sim {
 struct Field {
   void fill() {
-    // JSON-DAG: barePointer:true,base:0,dimensions:[],elementBytes:1,holder:-1,number:none,text:this,variable:0}{{.*}}text:cells[0:size],variable:-1}{{.*}}function:sim::Field::fill,{{.*}}kind:aggregate,name:this,parameter:0,{{.*}}name:level,parameter:-1
+    // JSON-DAG: barePointer:true,base:0,{{[^[]*}}dimensions:[],elementBytes:1,{{[^[]*}}holder:-1,number:none,objectBytes:-1,text:this,variable:0}{{.*}}text:cells[0:size],variable:-1}{{.*}}function:sim::Field::fill,{{.*}}kind:aggregate,name:this,parameter:0,{{.*}}name:level,parameter:-1
 #pragma acc parallel loop copyin(this) copy(cells[0:size])
     for (int i = 0; i < size; ++i)
       cells[i] = level + Base;
@@ -21,9 +21,9 @@ struct Field {
 } // namespace sim
 
 template <class T> T total(const std::vector<T> &values, T &sum) {
-  // JSON-DAG: holder:-1,number:none,text:values[0:values.size()],variable:-1}
-  // JSON-DAG: number:signed,text:sum
-  // JSON-DAG: number:complex,text:sum
+  // JSON-DAG: holder:-1,number:none,objectBytes:-1,text:values[0:values.size()],variable:-1}
+  // JSON-DAG: number:signed,objectBytes:-1,text:sum
+  // JSON-DAG: number:complex,objectBytes:-1,text:sum
 #pragma acc parallel loop copyin(values[0:values.size()]) reduction(+ : sum)
   for (const T &value : values)
     sum += value;
@@ -63,7 +63,7 @@ void use(sim::Field &field, int &whole, std::complex<float> &complex) {
 // Clang folds the reference away, so the construct uses the global itself.
 void alias() {
   auto &same = cells;
-  // JSON-DAG: function:alias,structs:[],variables:[{bytes:0,elementBytes:4,global:1,kind:aggregate,name:cells,parameter:-1,
+  // JSON-DAG: function:alias,structs:[],variables:[{bytes:0,elementBytes:4,global:1,isSharedPointer:false,kind:aggregate,name:cells,parameter:-1,
 #pragma acc serial
   same[0] = 1;
 }
