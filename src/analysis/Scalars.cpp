@@ -35,15 +35,17 @@ std::optional<Reducer> reducerOfCall(CallBase &Call, unsigned Operand) {
   case Intrinsic::fma:
     return Operand == 2 ? std::optional(Reducer{}) : std::nullopt;
   case Intrinsic::maxnum:
-  case Intrinsic::maximumnum:
     return Reducer{ReductionOp::Max, false, NaNRule::Skips};
+  case Intrinsic::maximumnum:
+    return Reducer{ReductionOp::Max, false, NaNRule::SkipsFromNaN};
   case Intrinsic::maximum:
     return Reducer{ReductionOp::Max, false, NaNRule::Spreads};
   case Intrinsic::smax:
     return Reducer{ReductionOp::Max};
   case Intrinsic::minnum:
-  case Intrinsic::minimumnum:
     return Reducer{ReductionOp::Min, false, NaNRule::Skips};
+  case Intrinsic::minimumnum:
+    return Reducer{ReductionOp::Min, false, NaNRule::SkipsFromNaN};
   case Intrinsic::minimum:
     return Reducer{ReductionOp::Min, false, NaNRule::Spreads};
   case Intrinsic::smin:

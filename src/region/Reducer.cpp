@@ -8,7 +8,17 @@ using namespace llvm;
 
 namespace gangway {
 
+void Reducer::include(NaNRule Step) {
+  const bool Mixes = Step != NaNs;
+  NaNs = std::max(NaNs, Step);
+  // A step that keeps a NaN could not start from one.
+  if (Mixes && NaNs == NaNRule::SkipsFromNaN)
+    NaNs = NaNRule::Skips;
+}
+
 Constant *Reducer::identity(Type *T) const {
+  if (NaNs == NaNRule::SkipsFromNaN)
+    return ConstantFP::getQNaN(T);
   if (auto *Complex = dyn_cast<StructType>(T))
     return ConstantStruct::get(Complex,
                                ConstantFP::get(Complex->getElementType(0), 1),
@@ -135,7 +145,8 @@ Value *Reducer::combine(IRBuilderBase &B, Value *X, Value *Y) const {
 
 Value *Reducer::addToTotal(IRBuilderBase &B, Value *Total, Value *Part) const {
   Type *T = Total->getType();
-  if (!isRealExtreme(T) || NaNs == NaNRule::Spreads)
+  if (!isRealExtreme(T) || NaNs == NaNRule::Spreads ||
+      NaNs == NaNRule::SkipsFromNaN)
     return combine(B, Total, Part);
   const auto [Low, High] =
       Op == ReductionOp::Max ? std::pair(Total, Part) : std::pair(Part, Total);

@@ -15,6 +15,11 @@ enum class NaNRule : uint8_t {
   KeepsStart,
   /// `fmax`: a NaN on either side loses to a number.
   Skips,
+  /// The same, with a NaN as the identity, so that a part that has met only
+  /// infinities differs from one that has met nothing. Slower on a CPU, and
+  /// only
+  /// for `llvm.maximumnum`, which `maxval` becomes.
+  SkipsFromNaN,
   /// `m = m > x ? m : x`, which is Fortran's `max(m, x)`: a NaN in `x` wins,
   /// and one in `m` loses to the next number. In serial code the outcome thus
   /// depends on the last iteration. In parallel, a NaN from any iteration wins.
@@ -35,7 +40,7 @@ struct Reducer {
     return Op == Other.Op && Unsigned == Other.Unsigned;
   }
   /// Takes on the rule of another step of the same reduction.
-  void include(NaNRule Step) { NaNs = std::max(NaNs, Step); }
+  void include(NaNRule Step);
   [[nodiscard]] bool isRealExtreme(const llvm::Type *T) const {
     return (Op == ReductionOp::Max || Op == ReductionOp::Min) &&
            T->isFloatingPointTy();

@@ -18,6 +18,17 @@ program extremes
   a(200) = nan
   call intrinsics()
   if (big <= huge(big) .or. small /= a(5)) error stop 3
+  !$acc kernels
+  big = maxval(a)
+  !$acc end kernels
+  if (big /= a(5)) error stop 7
+
+  i = command_argument_count()
+  !$acc kernels
+  big = maxval(a(:i))
+  small = minval(a, mask=a /= a)
+  !$acc end kernels
+  if (big /= -huge(big) .or. small == small) error stop 6
 
   a = nan
   big = 0

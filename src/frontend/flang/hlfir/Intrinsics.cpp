@@ -223,11 +223,34 @@ Value moreExtreme(Builder &B, Value X, Value Old, bool IsMax) {
   return B.make<arith::SelectOp>(Wins, X, Old);
 }
 
+/// `maxval` of reals with no mask: a NaN, which any number replaces.
+Value reduceFromNaN(Builder &B, Entity Array, bool IsMax) {
+  auto Real = llvm::cast<mlir::FloatType>(Array.getFortranElementType());
+  const auto Extents = hlfir::genExtentsVector(B.Loc, B, Array);
+  Value Start = B.createRealConstant(
+      B.Loc, Real, llvm::APFloat::getQNaN(Real.getFloatSemantics()));
+  for (const Value Extent : Extents)
+    Start = B.make<mlir::arith::SelectOp>(
+        B.compare(mlir::arith::CmpIPredicate::sgt, Extent, B.number(0)), Start,
+        extremeOfNothing(B, Real, IsMax));
+  const std::string Step = (IsMax ? "llvm.maximumnum.f" : "llvm.minimumnum.f") +
+                           std::to_string(Real.getWidth());
+  return hlfir::genLoopNestWithReductions(
+      B.Loc, B, Extents, Start,
+      [&](mlir::Location, fir::FirOpBuilder &, mlir::ValueRange At,
+          mlir::ValueRange Old) -> llvm::SmallVector<Value> {
+        return {B.call(
+            Step, {Old[0], hlfir::loadElementAt(B.Loc, B, Array, At)}, Real)};
+      },
+      /*isUnordered=*/true)[0];
+}
+
 /// Flang's own loop starts from the first element. That makes it store the
 /// argument in a temporary, and hides the reduction.
 ///
-/// Of reals, the result skips NaNs unless there is nothing else. So a second
-/// reduction notes in its bits whether there was a NaN, and whether a number.
+/// Of reals, the result skips NaNs unless there is nothing else. Under a mask,
+/// a second reduction notes in its bits whether there was a NaN, and whether a
+/// number.
 template <typename Op> void expandExtreme(Op Extreme) {
   namespace arith = mlir::arith;
   using Values = llvm::SmallVector<Value>;
@@ -242,6 +265,10 @@ template <typename Op> void expandExtreme(Op Extreme) {
       (Mask && (Entity(Mask).mayBeOptional() || Entity(Mask).isScalar())))
     return;
   Builder B(Extreme);
+  if (!Mask && (Type.isF32() || Type.isF64())) {
+    Extreme.getResult().replaceAllUsesWith(reduceFromNaN(B, Array, IsMax));
+    return Extreme.erase();
+  }
   // As wide as the reals, so that both fill a SIMD register alike.
   const auto Bits = [&](int64_t Met) {
     return B.createIntegerConstant(

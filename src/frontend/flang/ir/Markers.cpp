@@ -40,6 +40,8 @@ void nameResults(const Directive &D, Function &Body) {
       if (auto *Phi = dyn_cast<PHINode>(Sources[N])) {
         Phi->setName(Each.Name + ".");
         Sources.insert(Phi->value_op_begin(), Phi->value_op_end());
+      } else if (auto *Select = dyn_cast<SelectInst>(Sources[N])) {
+        Sources.insert(Select->getFalseValue());
       }
   }
 }
