@@ -4,8 +4,8 @@
 #include "prepare/Cleanup.h"
 #include "prepare/ObjectLifetimes.h"
 #include "prepare/Prepare.h"
-#include "prepare/Privatize.h"
 #include "prepare/ReductionIdioms.h"
+#include "prepare/ScalarArguments.h"
 #include "region/IRUtils.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -37,7 +37,7 @@ DenseSet<unsigned> planTrial(Region R, Function &Code) {
   Function &Trial = *CloneFunction(&Code, Map);
   choose(Trial, [](unsigned) { return true; });
   expandLifetimes(Trial);
-  copyScalarsAroundCalls(Trial);
+  passScalarsToCalls(R, Trial);
   promoteLocals(Trial);
   removeShortCircuits(R, Trial);
   cleanUp(Trial);

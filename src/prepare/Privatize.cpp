@@ -18,8 +18,6 @@ using namespace llvm;
 namespace gangway {
 namespace {
 
-constexpr uint64_t LargestScalar = 16;
-
 /// A directive and the loops that it covers.
 struct Covered {
   Marker M;
@@ -438,32 +436,6 @@ private:
 void privatizeLoops(Region &R, Function &Code, DirectiveTable &Table,
                     const ConstructItems &Items, Diagnostics &Diags) {
   Privatizer(R, Code, Diags).run(Table, Items);
-}
-
-void copyScalarsAroundCalls(Function &Code) {
-  for (CallInst *Call : instructionsOf<CallInst>(Code)) {
-    // A pointer that comes back may be the one that went in.
-    if (isa<IntrinsicInst>(Call) || Call->getType()->isPointerTy() ||
-        Call->getCalledOperand()->getName().starts_with("gw."))
-      continue;
-    for (Use &Argument : Call->args()) {
-      auto *Scalar = dyn_cast<AllocaInst>(Argument);
-      if (!Scalar || !Scalar->getAllocatedType()->isSingleValueType() ||
-          Scalar->hasMetadata("gangway.copy") ||
-          Scalar->getAllocationSize(Code.getDataLayout()) > LargestScalar)
-        continue;
-      Type *T = Scalar->getAllocatedType();
-      AllocaInst *Copy = createEntryAlloca(Code, T, Scalar->getName());
-      Copy->setMetadata("gangway.copy", MDNode::get(Code.getContext(), {}));
-      IRBuilder<> B(Call);
-      B.CreateLifetimeStart(Copy);
-      B.CreateStore(B.CreateLoad(T, Scalar), Copy);
-      B.SetInsertPoint(Call->getNextNode());
-      if (!Call->onlyReadsMemory(Call->getArgOperandNo(&Argument)))
-        B.CreateStore(B.CreateLoad(T, Copy), Scalar);
-      Call->replaceUsesOfWith(Scalar, Copy);
-    }
-  }
 }
 
 } // namespace gangway

@@ -17,10 +17,6 @@ namespace gangway {
 void privatizeLoops(Region &R, llvm::Function &Code, DirectiveTable &Table,
                     const ConstructItems &Items, Diagnostics &Diags);
 
-/// Passes a copy wherever a call gets a scalar's address, so that the scalar
-/// itself can live in a register, and each lane has its own.
-void copyScalarsAroundCalls(llvm::Function &Code);
-
 } // namespace gangway
 
 #endif
