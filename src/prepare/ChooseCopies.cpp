@@ -42,7 +42,10 @@ DenseSet<unsigned> planTrial(Region R, Function &Code) {
   removeShortCircuits(R, Trial);
   cleanUp(Trial);
   simplifyMinAndMax(Trial);
-  Function &Counted = *makeVersion(R, Trial, !R.isRoutine()).Code;
+  Function &Counted = *makeVersion(R, Trial,
+                                   R.isRoutine() ? VersionKind::Careful
+                                                 : VersionKind::Optimistic)
+                           .Code;
   DenseSet<unsigned> Parallel;
   {
     Facts F(R, Counted, !R.isRoutine());
