@@ -47,6 +47,7 @@ add_library(
   devices/nvidia/NvidiaLaunches.cpp
   devices/nvidia/NvidiaMemory.cpp
   devices/nvidia/NvidiaQueues.cpp
+  devices/nvidia/PinnedMemory.cpp
   devices/nvidia/Programs.cpp
   devices/nvidia/Replays.cpp
   devices/nvidia/Staging.cpp

@@ -3,6 +3,7 @@
 #include "runtime/Errors.h"
 #include "runtime/Selection.h"
 #include "runtime/data/SkippedClauses.h"
+#include "runtime/devices/nvidia/NvidiaDevice.h"
 #include "runtime/events/Events.h"
 #include "runtime/events/Observer.h"
 #include "runtime/overlap/OwedWait.h"
@@ -21,8 +22,7 @@ void awaitQueues(Region &R, WaitList Waits, Lock &Held) {
     Dev.waitAll(&Held);
   } else if (Waits.All) {
     const WaitSpan Waiting(Dev, R, nullptr);
-    Dev.markAllAwaited();
-    Dev.orderAfterAll(*R.Work);
+    Dev.awaitAllIn(*R.Work);
   }
   for (const int64_t Named : Waits.Queues) {
     const int64_t Id = resolveQueue(Named, R.Where);
@@ -30,9 +30,12 @@ void awaitQueues(Region &R, WaitList Waits, Lock &Held) {
     if (Observing)
       Observing->OnWait({Dev.number(), R.Async}, Id);
     Queue *Other = Dev.findQueue(Id);
-    if (Other && R.IsSync) {
+    if (!Other)
+      continue;
+    const Naming Waited(*Other);
+    if (R.IsSync) {
       Dev.wait(*Other, &Held);
-    } else if (Other) {
+    } else {
       Other->markAwaited();
       Dev.orderAfter(*R.Work, *Other);
     }
@@ -107,8 +110,10 @@ void beginRegion(Region &R, Context &C, int64_t Async, WaitList Waits) {
   R.Work = &C.Dev.queue(Id);
   R.Async = Id;
   R.IsSync = Id == abi::AsyncSync;
-  if (!R.IsSync)
+  if (!R.IsSync) {
+    ++R.Work->Namings;
     followSeenKernels(C.Dev, *R.Work);
+  }
   if (hasTools() && R.isCompute())
     signalCompute(acc_ev_compute_construct_start, C.Dev, R);
   awaitQueues(R, Waits, Held);
@@ -163,6 +168,8 @@ void endRegion(Region &R, bool IsEarly) {
   if (R.Owner) {
     settleBefore(*R.Owner, R.Async);
     leaveRegion(R);
+    if (!R.IsSync)
+      --R.Work->Namings;
   }
   if (!IsEarly || !uses(Overlap::DropWaits))
     settle();
@@ -193,7 +200,7 @@ void shutDownDevice(acc_device_t Named, int Number, const abi::Site &Where) {
                  {Id.Type, C->Dev.number()}, &Where);
     C->IsShutDown = true;
     Lock Held = C->Dev.lock();
-    C->Dev.waitAll(&Held);
+    C->Dev.finish(&Held);
     C->Data.clear(R);
     C->Dev.waitAll(nullptr);
     C->Dev.trim();
@@ -201,7 +208,12 @@ void shutDownDevice(acc_device_t Named, int Number, const abi::Site &Where) {
 }
 
 void setDevice(acc_device_t Named, int Number, const abi::Site &Where) {
-  selectDevice(resolve(Named, Number, Where));
+  const DeviceId Id = resolve(Named, Number, Where);
+  selectDevice(Id);
+  // A program often sets the type and then the number. The first call must not
+  // take memory on a GPU that belongs to another rank.
+  if (Id.Type == acc_device_nvidia)
+    makeNvidiaCurrent(Id.Number, /*MayStart=*/Number != AnyNumber);
 }
 
 void forgetModule(const abi::Module &M) {

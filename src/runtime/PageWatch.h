@@ -16,7 +16,7 @@
 
 namespace gangway::runtime {
 
-/// One thread at a time may call it. Once it has watched, it must stay.
+/// Only calls of `findLost` may overlap. Once it has watched, it must stay.
 class PageWatch {
 public:
   /// `OnLoss` runs on a thread of its own, soon after a range has been lost.

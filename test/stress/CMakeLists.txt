@@ -34,6 +34,7 @@ find_package(GTest REQUIRED)
 foreach(sanitizer address thread)
   add_library(runtime-${sanitizer} STATIC)
   sanitize(runtime-${sanitizer} GangwayRuntime ${sanitizer})
+  target_sources(runtime-${sanitizer} PRIVATE $<TARGET_OBJECTS:GangwayRelease>)
   target_compile_options(runtime-${sanitizer} PRIVATE -fno-exceptions -fno-rtti)
   # Headers take most of the time.
   target_precompile_headers(
@@ -45,7 +46,7 @@ foreach(sanitizer address thread)
   sanitize(unit-${sanitizer} RuntimeTests ${sanitizer})
   target_link_options(unit-${sanitizer} PRIVATE -fsanitize=${sanitizer})
   target_link_libraries(unit-${sanitizer} PRIVATE runtime-${sanitizer}
-                                                  GangwayRelease GTest::gtest)
+                                                  GTest::gtest)
   add_dependencies(unit-${sanitizer} MockCuda RuntimeTestLibrary)
 endforeach()
 add_custom_target(sanitized DEPENDS unit-address unit-thread)

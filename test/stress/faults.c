@@ -101,7 +101,7 @@ static void in_child(void (*work)(void)) {
   printf("child's status %d, parent's count %d\n", WEXITSTATUS(status), a[0]);
 }
 
-// Large, and moved often enough to be pinned.
+// Large enough for -gpu=pinned to lock it.
 static int moved[1 << 20];
 
 static void read_moved(void) { exit(moved[1 << 19]); }

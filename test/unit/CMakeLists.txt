@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 # Alone in its folder, which only the nvidia tests search.
-add_library(MockCuda SHARED MockCuda.cpp)
+add_library(MockCuda SHARED MockCuda.cpp MockMemory.cpp)
 set_target_properties(
   MockCuda
   PROPERTIES OUTPUT_NAME cuda SOVERSION 1
@@ -31,6 +31,17 @@ endforeach()
 set_tests_properties(
   unit-nvidia
   PROPERTIES ENVIRONMENT_MODIFICATION
+             "LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:MockCuda>")
+
+# These programs also run on a real GPU, but few machines have two.
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+add_test(NAME programs-on-two-gpus
+         COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/test/programs/run.py
+                 test -k ^cuda/ --devices nvidia --bin ${GANGWAY_BIN_DIR})
+set_tests_properties(
+  programs-on-two-gpus
+  PROPERTIES ENVIRONMENT MOCK_CUDA_GPUS=2
+             ENVIRONMENT_MODIFICATION
              "LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:MockCuda>")
 
 add_executable(SearchTests SearchTest.cpp)

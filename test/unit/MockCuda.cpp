@@ -1,37 +1,12 @@
-/// A libcuda.so.1 with one GPU, which does work as late as CUDA allows and
-/// refuses what CUDA refuses. A kernel is a host function, run as one lane.
-#include "MockCuda.h"
+/// A libcuda.so.1 with one or two GPUs, which does work as late as CUDA allows
+/// and refuses what CUDA refuses. A unit test's kernel is a host function, run
+/// as one lane. A compiled program's kernel does nothing.
+#include "MockMachine.h"
 
-#include "runtime/devices/nvidia/Cuda.h"
+#include "abi/Overlap.h"
 
-#include <cstdlib>
 #include <cstring>
-#include <deque>
-#include <functional>
-#include <mutex>
-#include <sys/mman.h>
 #include <utility>
-
-using namespace gangway::runtime;
-using namespace gangway::runtime::cuda;
-
-struct gangway::runtime::cuda::StreamTag {
-  void add(std::function<void()> Work) {
-    Pending.push_back(std::move(Work));
-    ++Added;
-  }
-  void runUntil(uint64_t Count) {
-    while (Added - Pending.size() < Count) {
-      const std::function<void()> Work = std::move(Pending.front());
-      Pending.pop_front();
-      Work();
-    }
-  }
-  void drain() { runUntil(Added); }
-
-  std::deque<std::function<void()>> Pending;
-  uint64_t Added = 0;
-};
 
 struct gangway::runtime::cuda::EventTag {
   void reach() const {
@@ -47,100 +22,82 @@ struct gangway::runtime::cuda::GraphTag {
 };
 struct gangway::runtime::cuda::GraphExecTag : GraphTag {};
 
+struct gangway::runtime::cuda::ModuleTag {};
+struct gangway::runtime::cuda::FunctionTag {};
+
 struct gangway::runtime::cuda::LinkerTag {
   std::string Text;
 };
 
+namespace gangway::test {
 namespace {
 
-int setting(const char *Variable, int Default) {
-  const char *Value = std::getenv(Variable);
-  return Value ? std::stoi(Value) : Default;
+/// Stand for GPU code that the compiler made, which the mock cannot run.
+ModuleTag CompiledModule;
+FunctionTag CompiledKernel;
+
+void drainAll(Context Owner) {
+  for (StreamTag &S : machine().Streams)
+    if (S.Owner == Owner)
+      S.drain();
+  setManagedOpen(true);
 }
 
-constexpr Result InvalidContext = 201;
-
-struct Ranges : std::map<Address, uint64_t> {
-  Range at(Address A) const {
-    const auto After = upper_bound(A);
-    if (After == begin())
-      return {};
-    const Range R =
-        Range::at(std::prev(After)->first, std::prev(After)->second);
-    return R.contains(A) ? R : Range();
+/// All that a compiled kernel does here is to signal its end.
+void runKernel(Function Kernel, const std::string &Arguments) {
+  if (Kernel == &CompiledKernel) {
+    abi::Steering End{};
+    Arguments.copy(reinterpret_cast<char *>(&End), sizeof End,
+                   Arguments.size() - sizeof End);
+    if (End.Ticket != 0)
+      *End.Finished = End.Ticket;
+    return;
   }
-};
-
-struct Machine : gangway::test::MockState {
-  std::mutex Mutex;
-  Ranges OnDevice;
-  Ranges Pinned;
-  Ranges Managed;
-  std::deque<StreamTag> Streams;
-};
-
-Machine &machine() {
-  static auto &Only = *new Machine;
-  return Only;
-}
-
-thread_local Context Current;
-
-template <typename Function> Result call(const char *Name, Function Work) {
-  const std::lock_guard Guard(machine().Mutex);
-  ++machine().Calls[Name];
-  if (!Current)
-    return InvalidContext;
-  Result Code = Success;
-  if constexpr (std::is_void_v<decltype(Work())>)
-    Work();
-  else
-    Code = Work();
-  return machine().Fault ? machine().Fault : Code;
-}
-
-template <typename T, typename U> Result answer(T *To, U Value) {
-  *To = Value;
-  return Success;
-}
-
-bool isOnDevice(Address A, uint64_t Bytes) {
-  return machine().OnDevice.at(A).contains(Range::at(A, Bytes));
-}
-
-Result copy(Stream S, bool IsUpload, Address Device, Address Host,
-            uint64_t Bytes) {
-  const Range Pin = machine().Pinned.at(Host);
-  if (!isOnDevice(Device, Bytes) || (!Pin.empty() && Host + Bytes > Pin.End))
-    return InvalidValue;
-  if (IsUpload && Pin.empty()) {
-    S->add([=, Data = std::string(toPointer<char>(Host), Bytes)] {
-      Data.copy(toPointer<char>(Device), Bytes);
-    });
-    return Success;
-  }
-  S->add([=] {
-    std::memcpy(toPointer(IsUpload ? Device : Host),
-                toPointer(IsUpload ? Host : Device), Bytes);
-  });
-  if (Pin.empty())
-    S->drain();
-  return Success;
-}
-
-Address mapPages(uint64_t Bytes) {
-  return toAddress(mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  void (*Entry)(const void *) = nullptr;
+  Arguments.copy(reinterpret_cast<char *>(&Entry), sizeof Entry,
+                 sizeof(abi::ArgumentHeader));
+  Entry(Arguments.data());
 }
 
 } // namespace
 
-gangway::test::MockState *gangway::test::mockState() { return &machine(); }
+MockState *mockState() { return &machine(); }
 
-// NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses)
-extern "C" {
-#define GANGWAY_CUDA(Name, Symbol, Parameters) Result Symbol Parameters;
-#include "runtime/devices/nvidia/Cuda.def"
+/// For programs in C.
+extern "C" unsigned mockCalls(const char *Name) {
+  return machine().Calls[Name];
+}
+
+// NOLINTBEGIN(readability-identifier-naming)
+// The runtime does not call these four, but programs do.
+extern "C" Result cuCtxGetDevice(int *Gpu) {
+  return call(__func__, [&] {
+    *Gpu = static_cast<int>(Current - machine().Contexts.data());
+  });
+}
+
+extern "C" Result cuStreamDestroy_v2(Stream S) {
+  return call(__func__, [&] { live(S).IsDestroyed = true; });
+}
+
+extern "C" Result cuMemcpyHtoD_v2(Address To, const void *From, size_t Bytes) {
+  Stream Own = nullptr;
+  cuStreamCreate(&Own, StreamBlocking);
+  const Result Code = cuMemcpyHtoDAsync_v2(To, From, Bytes, Own);
+  return Code == Success ? cuStreamSynchronize(Own) : Code;
+}
+
+extern "C" Result cuDevicePrimaryCtxReset_v2(int Gpu) {
+  const std::lock_guard Guard(machine().Mutex);
+  ContextTag &Reset = machine().Contexts.at(Gpu);
+  drainAll(&Reset);
+  for (StreamTag &S : machine().Streams)
+    S.IsDestroyed |= S.Owner == &Reset;
+  for (const auto &[Start, Owner] : machine().Owners)
+    if (Owner == &Reset)
+      machine().OnDevice.erase(Start);
+  Reset = {Reset.Id + 1};
+  return Success;
 }
 
 Result cuInit(unsigned) { return Success; }
@@ -153,13 +110,28 @@ Result cuGetErrorString(Result, const char **Text) {
 Result cuDriverGetVersion(int *Version) {
   return answer(Version, setting("MOCK_CUDA_VERSION", 13000));
 }
-Result cuDeviceGetCount(int *Count) { return answer(Count, 1); }
+Result cuDeviceGetCount(int *Count) {
+  return answer(Count, setting("MOCK_CUDA_GPUS", 1));
+}
 Result cuDeviceGet(int *Gpu, int Number) { return answer(Gpu, Number); }
 Result cuDeviceTotalMem_v2(size_t *Bytes, int) {
   return answer(Bytes, machine().Capacity);
 }
-Result cuDevicePrimaryCtxRetain(Context *C, int) {
-  return answer(C, toPointer<ContextTag>(1));
+Result cuDevicePrimaryCtxRetain(Context *C, int Gpu) {
+  const std::lock_guard Guard(machine().Mutex);
+  *C = &machine().Contexts.at(Gpu);
+  (*C)->IsActive = true;
+  return Success;
+}
+Result cuCtxGetId(Context C, unsigned long long *Id) {
+  const std::lock_guard Guard(machine().Mutex);
+  return C->IsActive ? answer(Id, C->Id) : ContextDestroyed;
+}
+Result cuCtxSynchronize() {
+  return call(__func__, [] { drainAll(Current); });
+}
+Result cuCtxEnablePeerAccess(Context, unsigned) {
+  return call(__func__, [] { Current->ReachesPeer = true; });
 }
 Result cuCtxGetCurrent(Context *C) { return answer(C, Current); }
 Result cuCtxSetCurrent(Context C) { return answer(&Current, C); }
@@ -180,6 +152,8 @@ Result cuDeviceGetAttribute(int *Value, Attribute Which, int) {
     return answer(Value, setting("MOCK_CUDA_CAPABILITY", 90) % 10);
   case Attribute::Multiprocessors:
     return answer(Value, 132);
+  case Attribute::ConcurrentManagedAccess:
+    return answer(Value, setting("MOCK_CUDA_CONCURRENT", 1));
   case Attribute::MaxPitch:
     return answer(Value, INT32_MAX);
   default:
@@ -187,144 +161,16 @@ Result cuDeviceGetAttribute(int *Value, Attribute Which, int) {
   }
 }
 
-Result cuMemGetInfo_v2(size_t *Free, size_t *Total) {
-  return call(__func__, [&] {
-    *Total = machine().Capacity;
-    *Free = *Total - machine().Allocated;
-  });
-}
-
-Result cuMemAlloc_v2(Address *A, size_t Bytes) {
-  return call(__func__, [&] {
-    Machine &M = machine();
-    if (Bytes > M.Capacity - M.Allocated)
-      return OutOfMemory;
-    M.Allocated += Bytes;
-    M.PeakAllocated = std::max(M.PeakAllocated, M.Allocated);
-    *A = mapPages(Bytes);
-    M.OnDevice[*A] = Bytes;
-    return Success;
-  });
-}
-
-/// As on a card, the pages count as free until they move.
-Result cuMemAllocManaged(Address *A, size_t Bytes, unsigned) {
-  return call(__func__, [&] {
-    *A = mapPages(Bytes);
-    machine().OnDevice[*A] = machine().Managed[*A] = Bytes;
-  });
-}
-
-Result cuMemPrefetchAsync(Address A, size_t Bytes, int, Stream) {
-  return call(__func__, [&] {
-    machine().Prefetched += Bytes;
-    return machine().Managed.at(A).contains(Range::at(A, Bytes)) ? Success
-                                                                 : InvalidValue;
-  });
-}
-
-Result cuMemFree_v2(Address A) {
-  return call(__func__, [&] {
-    const auto Node = machine().OnDevice.extract(A);
-    if (!Node)
-      return InvalidValue;
-    if (machine().Managed.erase(A) == 0)
-      machine().Allocated -= Node.mapped();
-    munmap(toPointer(A), Node.mapped());
-    return Success;
-  });
-}
-
-Result cuMemHostAlloc(void **Memory, size_t Bytes, unsigned) {
-  return call(__func__, [&] {
-    *Memory = toPointer(mapPages(Bytes));
-    machine().Pinned[toAddress(*Memory)] = Bytes;
-  });
-}
-
-Result cuMemFreeHost(void *Memory) {
-  return call(__func__, [&] { machine().Pinned.erase(toAddress(Memory)); });
-}
-
-Result cuMemHostRegister_v2(void *Memory, size_t Bytes, unsigned) {
-  return call(__func__, [&] {
-    const Address Begin = toAddress(Memory);
-    const Range Pages{Begin - (Begin % (4 * KiB)),
-                      roundUp(Begin + Bytes, 4 * KiB)};
-    for (const auto &[Start, Size] : machine().Pinned)
-      if (Range::at(Start, Size).overlaps(Pages))
-        return InvalidValue;
-    machine().Pinned[Begin] = Bytes;
-    machine().Registered += Bytes;
-    return Success;
-  });
-}
-
-Result cuMemHostUnregister(void *Memory) {
-  return call(__func__, [&] {
-    const auto Node = machine().Pinned.extract(toAddress(Memory));
-    machine().Registered -= Node ? Node.mapped() : 0;
-    return Node ? Success : InvalidValue;
-  });
-}
-
-Result cuPointerGetAttributes(unsigned, int *, void **Answers, Address A) {
-  return call(__func__, [&] {
-    const unsigned OnHost = machine().Pinned.at(A).empty() ? 0 : HostMemory;
-    *static_cast<unsigned *>(*Answers) =
-        isOnDevice(A, 1) ? DeviceMemory : OnHost;
-  });
-}
-
-Result cuMemcpyHtoDAsync_v2(Address To, const void *From, size_t Bytes,
-                            Stream S) {
-  return call(__func__,
-              [&] { return copy(S, true, To, toAddress(From), Bytes); });
-}
-
-Result cuMemcpyDtoHAsync_v2(void *To, Address From, size_t Bytes, Stream S) {
-  return call(__func__,
-              [&] { return copy(S, false, From, toAddress(To), Bytes); });
-}
-
-Result cuMemcpyDtoDAsync_v2(Address To, Address From, size_t Bytes, Stream S) {
-  return call(__func__, [&] {
-    S->add([=] { std::memcpy(toPointer(To), toPointer(From), Bytes); });
-  });
-}
-
-Result cuMemcpy3DAsync_v2(const Copy3D *C, Stream S) {
-  return call(__func__, [&] {
-    const bool IsUpload = C->From.MemoryType == HostMemory;
-    const Copy3D::Side &Host = IsUpload ? C->From : C->To;
-    const Copy3D::Side &Device = IsUpload ? C->To : C->From;
-    Result Code = Host.Pitch < C->Width || Host.Height < C->Height
-                      ? InvalidValue
-                      : Success;
-    for (size_t Z = 0; Z < C->Depth; ++Z)
-      for (size_t Y = 0; Y < C->Height && Code == Success; ++Y)
-        Code = copy(S, IsUpload,
-                    Device.Device + ((Z * Device.Height + Y) * Device.Pitch),
-                    toAddress(Host.Host) + ((Z * Host.Height + Y) * Host.Pitch),
-                    C->Width);
-    return Code;
-  });
-}
-
-Result cuMemsetD8Async(Address To, unsigned char Value, size_t Bytes,
-                       Stream S) {
-  return call(__func__, [&] {
-    S->add([=] { std::memset(toPointer(To), Value, Bytes); });
-  });
-}
-
 Result cuStreamCreate(Stream *S, unsigned) {
-  return call(__func__, [&] { *S = &machine().Streams.emplace_back(); });
+  return call(__func__, [&] {
+    *S = &machine().Streams.emplace_back();
+    (*S)->Owner = Current;
+  });
 }
 
 Result cuStreamQuery(Stream S) {
   return call(__func__, [&] {
-    if (S->Pending.empty())
+    if (live(S).Pending.empty())
       return Success;
     S->runUntil(S->Added - S->Pending.size() + 1);
     return NotReady;
@@ -332,11 +178,14 @@ Result cuStreamQuery(Stream S) {
 }
 
 Result cuStreamSynchronize(Stream S) {
-  return call(__func__, [&] { S->drain(); });
+  return call(__func__, [&] {
+    live(S).drain();
+    setManagedOpen(true);
+  });
 }
 
 Result cuStreamWaitEvent(Stream S, Event E, unsigned) {
-  return call(__func__, [&] { S->add([Now = *E] { Now.reach(); }); });
+  return call(__func__, [&] { live(S).add([Now = *E] { Now.reach(); }); });
 }
 
 Result cuEventCreate(Event *E, unsigned) {
@@ -344,7 +193,7 @@ Result cuEventCreate(Event *E, unsigned) {
 }
 
 Result cuEventRecord(Event E, Stream S) {
-  return call(__func__, [&] { *E = {S, S ? S->Added : 0}; });
+  return call(__func__, [&] { *E = {S, S ? live(S).Added : 0}; });
 }
 
 Result cuEventSynchronize(Event E) {
@@ -365,18 +214,23 @@ Result cuFuncGetAttribute(int *Value, int, Function) {
   return answer(Value, 32);
 }
 
-Result cuModuleLoadDataEx(Module *, const void *Image, unsigned, int *,
+Result cuModuleLoadDataEx(Module *M, const void *Image, unsigned, int *,
                           void **) {
-  return call(__func__,
-              [&] { machine().Loaded = static_cast<const char *>(Image); });
+  return call(__func__, [&] {
+    machine().Loaded = static_cast<const char *>(Image);
+    *M = machine().Loaded.find(".target") == std::string::npos
+             ? nullptr
+             : &CompiledModule;
+  });
 }
 
 Result cuModuleUnload(Module) {
   return call(__func__, [] {});
 }
 
-Result cuModuleGetFunction(Function *, Module, const char *) {
-  return call(__func__, [] {});
+Result cuModuleGetFunction(Function *F, Module M, const char *) {
+  return call(__func__,
+              [&] { *F = M == &CompiledModule ? &CompiledKernel : nullptr; });
 }
 
 Result cuModuleGetGlobal_v2(Address *A, size_t *, Module, const char *Name) {
@@ -406,17 +260,17 @@ Result cuLinkDestroy(Linker L) {
   return call(__func__, [&] { delete L; });
 }
 
-Result cuLaunchKernel(Function, unsigned, unsigned, unsigned, unsigned,
+Result cuLaunchKernel(Function Kernel, unsigned, unsigned, unsigned, unsigned,
                       unsigned, unsigned, unsigned, Stream S, void **,
                       void **Extra) {
   return call(__func__, [&] {
-    S->add([Arguments = std::string(static_cast<char *>(Extra[1]),
-                                    *static_cast<size_t *>(Extra[3]))] {
-      void (*Entry)(const void *) = nullptr;
-      Arguments.copy(reinterpret_cast<char *>(&Entry), sizeof Entry,
-                     sizeof(gangway::abi::ArgumentHeader));
-      Entry(Arguments.data());
-    });
+    require(S->Owner == Current, "a kernel goes to another GPU's stream");
+    setManagedOpen(false);
+    live(S).add(
+        [Kernel, Arguments = std::string(static_cast<char *>(Extra[1]),
+                                         *static_cast<size_t *>(Extra[3]))] {
+          runKernel(Kernel, Arguments);
+        });
   });
 }
 
@@ -436,7 +290,7 @@ Result cuGraphInstantiateWithFlags(GraphExec *E, Graph G, unsigned long long) {
 Result cuGraphLaunch(GraphExec E, Stream S) {
   return call(__func__, [&] {
     for (const std::function<void()> &Node : E->Nodes)
-      S->add(Node);
+      live(S).add(Node);
   });
 }
 
@@ -454,4 +308,6 @@ Result cuLaunchKernelEx(const LaunchConfig *Config, Function Entry, void **,
   return cuLaunchKernel(Entry, 1, 1, 1, 1, 1, 1, 0, Config->Queue, nullptr,
                         Extra);
 }
-// NOLINTEND(readability-identifier-naming, bugprone-macro-parentheses)
+// NOLINTEND(readability-identifier-naming)
+
+} // namespace gangway::test

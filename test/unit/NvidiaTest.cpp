@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <numeric>
 #include <random>
+#include <span>
 #include <thread>
 
 namespace gangway::test {
@@ -132,6 +133,22 @@ TEST_F(Nvidia, LargePageableCopiesArriveWhole) {
   EXPECT_TRUE(A == Expected);
 }
 
+TEST_F(Nvidia, RepeatedPageableCopiesArriveWhole) {
+  constexpr size_t Bytes = (1 * MiB) + 77;
+  void *OnDevice = acc_malloc(Bytes);
+  std::string Sent(Bytes, 'a');
+  std::string Back(Bytes, 'b');
+  // The later rounds are staged.
+  for (size_t Round = 0; Round < 24; ++Round) {
+    Sent[Bytes - 1 - (Round * 40000)] = 'c';
+    acc_memcpy_to_device(OnDevice, Sent.data(), Bytes);
+    acc_memcpy_from_device(Back.data(), OnDevice, Bytes);
+    ASSERT_TRUE(Back == Sent);
+  }
+  EXPECT_EQ(mock().Registered, 0);
+  acc_free(OnDevice);
+}
+
 TEST_F(Nvidia, NeighboursArePinnedOnlyWhileMapped) {
   constexpr int64_t Part = 100001;
   std::vector<int> A(3 * Part);
@@ -148,6 +165,25 @@ TEST_F(Nvidia, NeighboursArePinnedOnlyWhileMapped) {
   EXPECT_EQ(mock().Registered, 0);
   acc_wait_all();
   EXPECT_TRUE(A == Expected);
+}
+
+TEST_F(Nvidia, PartlyLockedCopyIsSplitWithNoWordFromTheDriver) {
+  setenv("MOCK_CUDA_RANGES", "0", 1);
+  std::vector<int> A(200001);
+  std::iota(A.begin(), A.end(), 0);
+  acc_init(acc_device_nvidia);
+  const auto Find = [](const char *Name) {
+    return dlsym(dlopen("libcuda.so.1", RTLD_NOW), Name);
+  };
+  ASSERT_EQ(reinterpret_cast<int (*)(void *, size_t, unsigned)>(
+                Find("cuMemHostRegister_v2"))(A.data(), 12345, 1),
+            0);
+  const auto *OnDevice =
+      static_cast<int *>(acc_copyin(A.data(), A.size() * sizeof(int)));
+  EXPECT_TRUE(std::ranges::equal(A, std::span(OnDevice, A.size())));
+  acc_delete(A.data(), A.size() * sizeof(int));
+  reinterpret_cast<int (*)(void *)>(Find("cuMemHostUnregister"))(A.data());
+  unsetenv("MOCK_CUDA_RANGES");
 }
 
 TEST_F(Nvidia, StridedUpdateIsOneTransfer) {

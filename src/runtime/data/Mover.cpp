@@ -192,7 +192,7 @@ void Mover::pinIfAsked(Mapping &M) {
       !(allTargets() & abi::TargetPinned) ||
       !settings().allows(Overlap::Pinning) || isConstant(M.Host.Begin))
     return;
-  Dev.pin(M.Host, /*IsAsked=*/true);
+  Dev.pin(M.Host);
   M.IsPinned = true;
 }
 

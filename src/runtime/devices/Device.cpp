@@ -40,6 +40,16 @@ bool Queue::mayWriteHost(Range Host) const {
                              [&](Range R) { return R.overlaps(Host); });
 }
 
+void DeviceMutex::lock() {
+  Mutex.lock();
+  Owner.activate();
+}
+
+void DeviceMutex::unlock() {
+  Owner.deactivate();
+  Mutex.unlock();
+}
+
 Lock Device::lock() {
   stopIfFailed();
   if (sharesMemory())
@@ -52,7 +62,6 @@ Lock Device::lock() {
     stopIfFailed();
     Held.lock();
   }
-  activate();
   return Held;
 }
 
@@ -103,9 +112,12 @@ void Device::orderAfterAll(Queue &Q) {
     orderAfter(Q, *Other);
 }
 
-void Device::markAllAwaited() {
-  for (Queue *Q : Queues)
-    Q->markAwaited();
+void Device::awaitAllIn(Queue &Q) {
+  for (Queue *Other : Queues) {
+    const Naming Named(*Other);
+    Other->markAwaited();
+    orderAfter(Q, *Other);
+  }
 }
 
 bool Device::testAll() {

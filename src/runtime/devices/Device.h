@@ -17,9 +17,22 @@
 
 namespace gangway::runtime {
 
+class Device;
 struct Region;
 
-using Lock = std::unique_lock<std::mutex>;
+/// Tells its device when a thread takes it and lets go of it.
+class DeviceMutex {
+public:
+  explicit DeviceMutex(Device &Owner) : Owner(Owner) {}
+  void lock();
+  void unlock();
+
+private:
+  Device &Owner;
+  std::mutex Mutex;
+};
+
+using Lock = std::unique_lock<DeviceMutex>;
 
 constexpr uint64_t DeviceAlignment = 256;
 
@@ -108,12 +121,27 @@ struct Queue {
   uint64_t Awaited = 0;
   /// The program has the native handle, and may add work that we do not count.
   bool IsExposed = false;
+  /// How many directives that name it are under way. Only then is a handle that
+  /// the program has lent to it sure to exist still.
+  std::atomic<unsigned> Namings = 0;
   /// Its last large kernel went from the first gang to the last.
   bool EndedHigh = false;
 
 private:
   /// Covers what unfinished downloads write.
   std::vector<Range> HostWrites;
+};
+
+/// Counts in `Queue::Namings` for a scope.
+class Naming {
+public:
+  explicit Naming(Queue &Q) : Q(Q) { ++Q.Namings; }
+  Naming(const Naming &) = delete;
+  Naming &operator=(const Naming &) = delete;
+  ~Naming() { --Q.Namings; }
+
+private:
+  Queue &Q;
 };
 
 /// Tells a device where globals are present.
@@ -149,7 +177,7 @@ struct LaunchRequest {
   void *Arguments;
   /// Null on a device that shares the host's memory.
   const GlobalAddresses *Globals;
-  /// Null unless the kernel is described.
+  /// Null for a kernel that the runtime runs for a test at launch.
   const abi::Effects *Effects = nullptr;
   /// If not null, the launch does not wait for its outputs, and notes them
   /// here.
@@ -193,7 +221,8 @@ public:
   bool hasAsyncQueues() const { return Queues.size() > 1; }
   void waitAll(Lock *Held);
   void orderAfterAll(Queue &Q);
-  void markAllAwaited();
+  /// The same, because the program says so.
+  void awaitAllIn(Queue &Q);
   bool testAll();
   bool isIdle() { return isIdleBut(nullptr); }
   bool isIdleBut(const Queue *Ignored);
@@ -216,6 +245,9 @@ public:
   virtual void *nativeHandle(Queue &) { return nullptr; }
   /// Makes the queue use the program's own handle, if the device has such.
   virtual bool adoptHandle(Queue &, void * /*Handle*/) { return false; }
+  /// Waits for all queues, and assumes no more that the program keeps their
+  /// handles alive or adds work to them.
+  virtual void finish(Lock *Held) { waitAll(Held); }
   /// Makes later work wait for what the program's libraries have started.
   virtual void followLibraries(Queue &) {}
 
@@ -243,10 +275,13 @@ public:
   virtual void copyBoxWithin(Queue &Q, Direction Way, Address OnDevice,
                              Address Other, const Box &Shape);
   virtual void zero(Queue &Q, Address To, uint64_t Bytes) = 0;
-  /// Makes copies of a host range faster until `unpin`, or until the program
-  /// frees it. False if it cannot, or if it would not hear of that and the
-  /// program has not asked.
-  virtual bool pin(Range /*Host*/, bool /*IsAsked*/) { return false; }
+  /// Copies straight to another device of the same type. False if it cannot.
+  virtual bool copyToPeer(Queue &, Device & /*Peer*/, Address /*To*/,
+                          Address /*From*/, uint64_t /*Bytes*/) {
+    return false;
+  }
+  /// Page-locks a host range until `unpin`, or until the program frees it.
+  virtual void pin(Range /*Host*/) {}
   virtual void unpin(Range /*Host*/) {}
   /// Moves the pages of managed memory to the device, if that helps.
   virtual void prefetch(Queue &, Range /*Managed*/) {}
@@ -277,15 +312,19 @@ protected:
   virtual std::unique_ptr<Queue> createQueue(bool IsSync) = 0;
   /// Called whenever a thread has taken the lock.
   virtual void activate() {}
+  /// Called before it lets go.
+  virtual void deactivate() {}
   const std::vector<Queue *> &queues() const { return Queues; }
 
 private:
+  friend DeviceMutex;
+
   static constexpr int64_t NumberedQueues = 256;
   static size_t slotOf(int64_t Id);
 
   acc_device_t Type;
   int Number;
-  std::mutex Mutex;
+  DeviceMutex Mutex{*this};
   std::thread::id Reserver;
   std::array<std::unique_ptr<Queue>, NumberedQueues + 2> Slots;
   std::unique_ptr<Queue> Side;

@@ -18,8 +18,6 @@ bool sweepsCache(const Device &Dev, const abi::Launch &L, const Extent &Grid) {
 
 abi::Steering *steer(const Device &Dev, Queue &Q, const LaunchRequest &Request,
                      Extent &Grid) {
-  if (!Request.Effects)
-    return nullptr;
   auto *To = toPointer<abi::Steering>(toAddress(Request.Arguments) +
                                       Request.Kernel.ArgumentBytes -
                                       sizeof(abi::Steering));

@@ -5,8 +5,8 @@
 
 namespace gangway::runtime {
 
-/// Tells a described kernel which gang each block runs, and cuts `Grid` down to
-/// the request's slice. Gives its `Steering`, or null if it has none.
+/// Tells a kernel which gang each block runs, and cuts `Grid` down to the
+/// request's slice. Gives its `Steering`.
 ///
 /// A large kernel starts at the end where the queue's last one stopped, since
 /// that data is still in the cache.

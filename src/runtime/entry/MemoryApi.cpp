@@ -80,16 +80,26 @@ void copyBetween(const char *Routine, void *To, void *From, size_t Bytes,
     C.copyWithin(C.presentAt(To, Bytes), C.presentAt(From, Bytes), Bytes);
     return;
   }
+  void *OnTarget = nullptr;
+  {
+    // The end of this call waits for the target's synchronous work.
+    const Call C(Routine, acc_async_sync, Target);
+    OnTarget = C.presentAt(To, Bytes);
+    C.Data.noteDeviceWrite(toAddress(OnTarget));
+  }
   std::vector<char> Buffer;
   {
     Call C(Routine, Async, Source);
     void *OnDevice = C.presentAt(From, Bytes);
+    if (C.Dev.copyToPeer(*C.R.Work, Target.Dev, toAddress(OnTarget),
+                         toAddress(OnDevice), Bytes))
+      return;
     Buffer.resize(Bytes);
     C.copy(Direction::Download, OnDevice, Buffer.data(), Bytes);
     C.Dev.wait(*C.R.Work, &C.Held);
   }
   Call C(Routine, acc_async_sync, Target);
-  C.copy(Direction::Upload, C.presentAt(To, Bytes), Buffer.data(), Bytes);
+  C.copy(Direction::Upload, OnTarget, Buffer.data(), Bytes);
 }
 
 /// What `acc_malloc` has given out, since `acc_free` may get anything.

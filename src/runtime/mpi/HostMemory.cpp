@@ -55,7 +55,7 @@ HostMemory::HostMemory(Device &For, uint64_t Bytes, uint64_t Used,
       Block = reserve(Size, Where);
       Pool.Bytes += Size;
       const Lock Held = For.lock();
-      For.pin(Block, /*IsAsked=*/true);
+      For.pin(Block);
     }
   }
   if (Block.empty())

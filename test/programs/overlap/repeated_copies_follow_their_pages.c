@@ -1,5 +1,6 @@
-// Memory that moves often may be pinned. Copies must still reach the pages that
-// the program has now, and a forked child must still see them.
+// Copies of pinned memory must reach the pages that the program has now, and a
+// forked child must still see them.
+// FLAGS: -gpu=pinned
 #include "check.h"
 
 #include <sys/mman.h>

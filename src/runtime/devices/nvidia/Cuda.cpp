@@ -38,7 +38,7 @@ int load() {
     return 0;
   }
 #define GANGWAY_CUDA(Name, Symbol, Parameters) bind(Library, #Symbol, Api.Name);
-#define GANGWAY_NEWER_CUDA(Name, Symbol, Parameters)                           \
+#define GANGWAY_OPTIONAL_CUDA(Name, Symbol, Parameters)                        \
   Api.Name = reinterpret_cast<decltype(Api.Name)>(dlsym(Library, #Symbol));
 #include "runtime/devices/nvidia/Cuda.def"
   // Since CUDA 12.8. The first version is slower.
@@ -109,6 +109,39 @@ unsigned memoryTypeAt(Address A) {
   int Which = PointerMemoryType;
   void *Answer = &Type;
   return Api.PointerGetAttributes(1, &Which, &Answer, A) == Success ? Type : 0;
+}
+
+Range rangeAt(Address A) {
+  Address Start = 0;
+  size_t Bytes = 0;
+  std::array Which = {PointerRangeStart, PointerRangeSize};
+  std::array<void *, 2> Answers = {&Start, &Bytes};
+  Api.PointerGetAttributes(Which.size(), Which.data(), Answers.data(), A);
+  const Range Found = Range::at(Start, Bytes);
+  return Found.contains(A) ? Found : Range();
+}
+
+Context currentContext() {
+  Context Current = nullptr;
+  Api.CtxGetCurrent(&Current);
+  return Current;
+}
+
+ScopedContext::ScopedContext(Context Wanted)
+    : Earlier(currentContext()), HasSwitched(Earlier != Wanted) {
+  if (HasSwitched)
+    checkCleanUp(Api.CtxSetCurrent(Wanted), "use the GPU");
+}
+
+ScopedContext::~ScopedContext() {
+  if (HasSwitched)
+    Api.CtxSetCurrent(Earlier);
+}
+
+Result awaitContext(Context Which) {
+  const ScopedContext Current(Which);
+  return Api.CtxSynchronize ? Api.CtxSynchronize()
+                            : Api.StreamSynchronize(DefaultStream);
 }
 
 Result launch(const KernelCall &Call, void *Arguments, size_t Bytes,

@@ -28,6 +28,7 @@ constexpr Result StubLibrary = 34;
 constexpr Result NoDevice = 100;
 constexpr Result NotFound = 500;
 constexpr Result NotReady = 600;
+constexpr Result ContextDestroyed = 709;
 
 enum class Attribute : int { // NOLINT(performance-enum-size)
   MaxThreadsPerBlock = 1,
@@ -60,6 +61,8 @@ constexpr int LimitStack = 0;
 constexpr int LimitPrintBuffer = 1;
 constexpr int LimitMallocHeap = 2;
 constexpr int PointerMemoryType = 2;
+constexpr int PointerRangeStart = 11;
+constexpr int PointerRangeSize = 12;
 constexpr unsigned HostMemory = 1;
 constexpr unsigned DeviceMemory = 2;
 constexpr int JitErrorLog = 5;
@@ -118,6 +121,26 @@ const char *whyNoGpu();
 int attribute(int Gpu, Attribute Which);
 /// `HostMemory` if pinned, `DeviceMemory`, or 0 if CUDA does not know it.
 unsigned memoryTypeAt(Address A);
+/// The allocation or locked range that holds `A`. Empty if there is none.
+Range rangeAt(Address A);
+
+Context currentContext();
+
+/// Makes a context current for a scope, and then restores the thread's own.
+class ScopedContext {
+public:
+  explicit ScopedContext(Context Wanted);
+  ScopedContext(const ScopedContext &) = delete;
+  ScopedContext &operator=(const ScopedContext &) = delete;
+  ~ScopedContext();
+
+private:
+  Context Earlier;
+  bool HasSwitched;
+};
+
+/// Waits for all of a context's work, and so needs no stream to exist still.
+Result awaitContext(Context Which);
 
 struct KernelCall {
   Function Entry;
@@ -143,9 +166,10 @@ inline void check(Result Code, const char *Action,
     failWith(Code, Action, Where);
 }
 
-/// For what the program's destructors may ask after the driver has shut down.
+/// For what the program's destructors may ask after the driver has shut down,
+/// or after the program has reset the GPU.
 inline void checkCleanUp(Result Code, const char *Action) {
-  if (Code != Deinitialized)
+  if (Code != Deinitialized && Code != ContextDestroyed)
     check(Code, Action);
 }
 

@@ -12,6 +12,7 @@
 
 #include <bitset>
 #include <deque>
+#include <optional>
 
 namespace gangway::runtime {
 
@@ -25,7 +26,15 @@ struct StreamQueue final : Queue {
     return Stream;
   }
 
+  /// Whether it uses a stream of the program's, which may be gone by now. The
+  /// synchronous queue's must last, since nearly every directive uses it.
+  bool mayBeDestroyed() const {
+    return Stream != Own && Namings == 0 && Id != abi::AsyncSync;
+  }
+
   cuda::Stream Stream = nullptr;
+  /// What `Stream` is, unless the program has lent one.
+  cuda::Stream Own = nullptr;
   /// Holds kernels only while the host owes a wait for them.
   Replays Batches;
   /// For other queues to wait on.
@@ -67,8 +76,10 @@ public:
   void mark(Queue &Q, unsigned Index) override;
   void orderAfterMark(Queue &Q, unsigned Index) override;
   bool poll(Queue &Q) override;
+  bool test(Queue &Q) override;
   void *nativeHandle(Queue &Q) override;
   bool adoptHandle(Queue &Q, void *Stream) override;
+  void finish(Lock *Held) override;
   void followLibraries(Queue &Q) override;
 
   // NvidiaMemory.cpp
@@ -85,7 +96,9 @@ public:
   void copyBoxWithin(Queue &Q, Direction Way, Address OnDevice, Address Other,
                      const Box &Shape) override;
   void zero(Queue &Q, Address To, uint64_t Bytes) override;
-  bool pin(Range Host, bool IsAsked) override;
+  bool copyToPeer(Queue &Q, Device &Peer, Address To, Address From,
+                  uint64_t Bytes) override;
+  void pin(Range Host) override;
   void unpin(Range Host) override;
   void prefetch(Queue &Q, Range Managed) override;
 
@@ -96,6 +109,11 @@ public:
 private:
   // NvidiaDevice.cpp
   void activate() override;
+  void deactivate() override;
+  /// Whether the program has destroyed the context, as `cudaDeviceReset` does.
+  /// Its streams, events and memory must then not even be named to the driver.
+  bool wasReset() const;
+  void requireContext(const abi::Site *Where) const;
   void reportTimes();
 
   // NvidiaQueues.cpp
@@ -103,6 +121,10 @@ private:
   /// Counts an operation that is about to go to the stream.
   cuda::Stream submit(Queue &Q);
   void complete(Queue &Q, uint64_t Count);
+  /// Waits for the queue's own stream, or else for the whole context.
+  void synchronize(Queue &Q, bool WholeContext, Lock *Held);
+  /// Follows each operation, for a GPU that is not `IsConcurrent`.
+  void giveBackManagedMemory(Queue &Q, bool IsKernel = false);
   template <typename Test>
   bool watch(Queue &Q, uint64_t Position, Lock *Held, Test HasEnded);
 
@@ -111,7 +133,6 @@ private:
   static Address obtainMappedMemory(uint64_t Bytes);
   static void returnDeviceMemory(Address Chunk);
   static void returnMappedMemory(Address Chunk);
-  void dropLostPins();
   void releaseBlock(Queue &Q, Address Block);
   Address obtain(uint64_t Bytes);
   uint64_t scratchAllowance(const Queue &Q) const;
@@ -126,8 +147,15 @@ private:
 
   int Handle;
   cuda::Context Context;
+  unsigned long long ContextId = 0;
+  /// The context to restore when the lock is let go.
+  std::optional<cuda::Context> Displaced;
+  /// The GPUs that this one has asked for direct access to.
+  std::vector<const Device *> Peers;
   Stopwatch Timer;
-  bool CanPrefetch;
+  /// Whether the host may touch managed memory while a kernel runs. On Windows,
+  /// WSL2 and some Jetsons it may not.
+  bool IsConcurrent;
   uint64_t Capacity;
   GridLimits Limits;
   Programs Code;

@@ -17,21 +17,6 @@ constinit uint64_t ManagedBytes = 0;
 /// counts managed pages as free until they move to the card.
 constinit uint64_t Room = 0;
 
-/// `malloc` must leave the program's own choice of context as it is.
-class BorrowedContext {
-public:
-  BorrowedContext() {
-    cuda::Api.CtxGetCurrent(&Earlier);
-    cuda::checkCleanUp(cuda::Api.CtxSetCurrent(ManagingContext), "use the GPU");
-  }
-  BorrowedContext(const BorrowedContext &) = delete;
-  BorrowedContext &operator=(const BorrowedContext &) = delete;
-  ~BorrowedContext() { cuda::Api.CtxSetCurrent(Earlier); }
-
-private:
-  cuda::Context Earlier = nullptr;
-};
-
 } // namespace
 
 Address obtainManagedChunk(int Number, uint64_t Bytes) {
@@ -42,7 +27,10 @@ Address obtainManagedChunk(int Number, uint64_t Bytes) {
   cuda::check(Found, "find the GPU");
   cuda::check(cuda::Api.PrimaryCtxRetain(&ManagingContext, Gpu),
               "open the GPU");
-  const BorrowedContext Current;
+  const cuda::ScopedContext Current(ManagingContext);
+  // Such a GPU keeps even new managed memory from the host while a kernel runs.
+  if (cuda::attribute(Gpu, cuda::Attribute::ConcurrentManagedAccess) == 0)
+    cuda::check(cuda::awaitContext(ManagingContext), "wait for the GPU");
 
   size_t Free = 0;
   size_t Total = 0;
@@ -65,7 +53,7 @@ Address obtainManagedChunk(int Number, uint64_t Bytes) {
 }
 
 void returnManagedChunk(Range Chunk) {
-  const BorrowedContext Current;
+  const cuda::ScopedContext Current(ManagingContext);
   cuda::checkCleanUp(cuda::Api.MemFree(Chunk.Begin), "free managed memory");
   ManagedBytes -= Chunk.size();
 }

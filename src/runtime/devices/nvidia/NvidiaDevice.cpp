@@ -1,8 +1,11 @@
 #include "runtime/devices/nvidia/NvidiaDevice.h"
 
 #include "runtime/Errors.h"
+#include "runtime/Selection.h"
 #include "runtime/Settings.h"
 #include "runtime/devices/nvidia/Gpu.h"
+
+#include <utility>
 
 namespace gangway::runtime {
 namespace {
@@ -15,6 +18,12 @@ int gpuOf(int Number) {
   int Handle = 0;
   check(Api.DeviceGet(&Handle, Number), "find the GPU");
   return Handle;
+}
+
+cuda::Context retainContext(int Handle) {
+  cuda::Context Context = nullptr;
+  check(Api.PrimaryCtxRetain(&Context, Handle), "open the GPU");
+  return Context;
 }
 
 uint32_t capabilityOf(int Handle) {
@@ -51,8 +60,8 @@ abi::Peaks peaksOf(int Handle) {
 
 Gpu::Gpu(int Number, int Handle, cuda::Context Context)
     : Device(acc_device_nvidia, Number), Handle(Handle), Context(Context),
-      CanPrefetch(cuda::attribute(Handle, Attribute::ConcurrentManagedAccess) !=
-                  0),
+      IsConcurrent(
+          cuda::attribute(Handle, Attribute::ConcurrentManagedAccess) != 0),
       Capacity(memoryOf(Handle)),
       Limits{CudaMaxGrid,
              static_cast<uint32_t>(
@@ -61,37 +70,70 @@ Gpu::Gpu(int Number, int Handle, cuda::Context Context)
                  Handle, Attribute::MaxThreadsPerMultiprocessor)),
              0},
       Code(capabilityOf(Handle)),
-      Bus(std::make_unique<Transfers>(Context, Handle, [this] {
-        const Lock Held = lock();
-        dropLostPins();
-      })) {}
+      Bus(std::make_unique<Transfers>(Context, Handle)) {
+  if (Api.CtxGetId)
+    check(Api.CtxGetId(Context, &ContextId), "open the GPU");
+  queue(abi::AsyncSync);
+}
 
-/// The program's own CUDA calls may have changed the thread's context.
+/// The thread's current device stays current for CUDA. Any other is so only
+/// while the runtime works on it.
 void Gpu::activate() {
-  cuda::Context Current = nullptr;
-  if (Api.CtxGetCurrent(&Current) == cuda::Success && Current != Context)
-    cuda::checkCleanUp(Api.CtxSetCurrent(Context), "use the GPU");
+  cuda::Context Current = cuda::currentContext();
+  if (Current == Context)
+    return;
+  cuda::checkCleanUp(Api.CtxSetCurrent(Context), "use the GPU");
+  if (currentDevice() != DeviceId{type(), number()})
+    Displaced = Current;
+}
+
+void Gpu::deactivate() {
+  if (Displaced)
+    Api.CtxSetCurrent(*std::exchange(Displaced, std::nullopt));
+}
+
+/// A primary context keeps its handle when it is reset, but not its identity.
+bool Gpu::wasReset() const {
+  unsigned long long Id = 0;
+  return Api.CtxGetId &&
+         (Api.CtxGetId(Context, &Id) != cuda::Success || Id != ContextId);
+}
+
+void Gpu::requireContext(const abi::Site *Where) const {
+  if (wasReset())
+    fail(
+        Where,
+        format(
+            "CUDA has destroyed the context of GPU %d, and all data on "
+            "it\nnote: call cudaDeviceReset only after the last use of OpenACC",
+            number()),
+        acc_error_device_unavailable);
 }
 
 void Gpu::forget(const abi::Module &M) {
   reportTimes();
   cuda::noteLaunch(nullptr);
+  if (wasReset())
+    return;
   streamOf(queue(abi::AsyncSync)).Batches.clear();
   Code.forget(M);
 }
 
 /// Waiting prints what kernels have printed, and reports their faults.
 void Gpu::prepareForExit() {
-  waitAll(nullptr);
+  finish(nullptr);
   reportTimes();
 }
 
 void Gpu::reportTimes() {
+  if (wasReset())
+    return;
   for (Queue *Q : queues())
     Timer.report(streamOf(*Q).Laps);
 }
 
 void Gpu::startTiming(Queue &Q, const abi::Work &W) {
+  requireContext(&W.Where);
   Timer.start(streamOf(Q).flush(), streamOf(Q).Laps, W);
 }
 
@@ -150,11 +192,20 @@ DeviceInfo describeNvidia(int Number) {
           peaksOf(Handle)};
 }
 
+void makeNvidiaCurrent(int Number, bool MayStart) {
+  for (Context *C : openContexts())
+    if (C->Dev.type() == acc_device_nvidia && C->Dev.number() == Number) {
+      const Lock Activating = C->Dev.lock();
+      return;
+    }
+  if (MayStart)
+    check(Api.CtxSetCurrent(retainContext(gpuOf(Number))), "use the GPU");
+}
+
 Device &openNvidia(int Number) {
   const int Handle = gpuOf(Number);
-  cuda::Context Context = nullptr;
-  check(Api.PrimaryCtxRetain(&Context, Handle), "open the GPU");
-  check(Api.CtxSetCurrent(Context), "use the GPU");
+  cuda::Context Context = retainContext(Handle);
+  const cuda::ScopedContext Current(Context);
   const auto Apply = [](int Limit, uint64_t Bytes, const char *Action) {
     if (Bytes != 0)
       check(Api.CtxSetLimit(Limit, Bytes), Action);

@@ -25,6 +25,9 @@ NvidiaLimits limitsOfNvidia(int Number);
 
 DeviceInfo describeNvidia(int Number);
 Device &openNvidia(int Number);
+/// Makes the GPU current for this thread's own CUDA calls. Unless `MayStart`, a
+/// GPU that the runtime has not opened is left alone.
+void makeNvidiaCurrent(int Number, bool MayStart);
 
 } // namespace gangway::runtime
 

@@ -93,6 +93,7 @@ void Gpu::askForProgress(Queue &Q, const LaunchRequest &Request,
 void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
   const abi::Kernel &K = Request.Kernel;
   const abi::Launch &L = Request.Shape;
+  requireContext(&K.Where);
   const Programs::Entry Entry = Code.find(K);
   fillSlots(Q, *Entry.Owner, *Request.Globals);
 
@@ -109,7 +110,7 @@ void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
   *static_cast<abi::ArgumentHeader *>(Request.Arguments) = {
       toPointer(Scratch), toPointer(Outputs.Buffer)};
   abi::Steering *Steering = steer(*this, Q, Request, Grid);
-  const bool Reports = Steering && Request.From.IsSync;
+  const bool Reports = Request.From.IsSync;
   if (Reports)
     askForProgress(Q, Request, Grid, *Steering);
 
@@ -134,6 +135,7 @@ void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
   }
   if (Entry.PoolSymbol)
     Locals.serve(Q, Ours.Stream);
+  giveBackManagedMemory(Q, /*IsKernel=*/true);
   if (Request.Later)
     *Request.Later = Outputs;
   else if (Outputs.Buffer)

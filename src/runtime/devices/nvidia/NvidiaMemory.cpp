@@ -101,6 +101,8 @@ void Gpu::release(Queue &Q, Address Allocation) {
 }
 
 void Gpu::trim() {
+  if (wasReset())
+    return;
   Locals.release();
   for (Queue *Q : queues())
     if (const Range Scratch = std::exchange(streamOf(*Q).Scratch, {});
@@ -153,15 +155,16 @@ uint64_t Gpu::freeMemory() {
 
 void Gpu::copy(Queue &Q, Direction Way, Address OnDevice, Address OnHost,
                const Box &Shape) {
-  dropLostPins();
   Bus->copy(submit(Q), Way, OnDevice, OnHost, Shape);
   if (Way == Direction::Download)
     Q.markHostWrite(Range::at(OnHost, Shape.onHost().span()));
+  giveBackManagedMemory(Q);
 }
 
 void Gpu::write(Queue &Q, Address To, const void *From, uint64_t Bytes) {
   if (Bytes <= Transfers::MostWritten) {
     Bus->write(submit(Q), To, From, Bytes);
+    giveBackManagedMemory(Q);
     return;
   }
   copy(Q, Direction::Upload, To, toAddress(From), {.Width = Bytes});
@@ -170,6 +173,7 @@ void Gpu::write(Queue &Q, Address To, const void *From, uint64_t Bytes) {
 
 void Gpu::copyWithin(Queue &Q, Address To, Address From, uint64_t Bytes) {
   check(Api.CopyWithin(To, From, Bytes, submit(Q)), "copy on the GPU");
+  giveBackManagedMemory(Q);
 }
 
 void Gpu::copyBoxWithin(Queue &Q, Direction Way, Address OnDevice,
@@ -177,29 +181,34 @@ void Gpu::copyBoxWithin(Queue &Q, Direction Way, Address OnDevice,
   if (Shape.volume() == Shape.Width ||
       !Bus->copyBox(submit(Q), Way, OnDevice, Other, Shape, cuda::DeviceMemory))
     Device::copyBoxWithin(Q, Way, OnDevice, Other, Shape);
+  giveBackManagedMemory(Q);
 }
 
 void Gpu::zero(Queue &Q, Address To, uint64_t Bytes) {
   check(Api.Fill(To, 0, Bytes, submit(Q)), "clear GPU memory");
+  giveBackManagedMemory(Q);
 }
 
-bool Gpu::pin(Range Host, bool IsAsked) {
-  dropLostPins();
-  return Bus->pin(Host, IsAsked);
+/// With unified addressing the usual copy also goes between GPUs. If they
+/// cannot reach each other, the driver stages it, still in the stream's order.
+bool Gpu::copyToPeer(Queue &Q, Device &Peer, Address To, Address From,
+                     uint64_t Bytes) {
+  if (Api.CtxEnablePeerAccess && std::ranges::count(Peers, &Peer) == 0) {
+    // It fails if there is no link, or if the program has already asked.
+    Api.CtxEnablePeerAccess(static_cast<Gpu &>(Peer).Context, 0);
+    Peers.push_back(&Peer);
+  }
+  if (To != From)
+    copyWithin(Q, To, From, Bytes);
+  return true;
 }
 
-void Gpu::dropLostPins() {
-  for (const Range Pages : Bus->findLostPins())
-    unpin(Pages);
-}
+void Gpu::pin(Range Host) { PinnedMemory::get().pin(Host); }
 
-void Gpu::unpin(Range Host) {
-  waitAll(nullptr);
-  Bus->unpin(Host);
-}
+void Gpu::unpin(Range Host) { PinnedMemory::get().unpin(Host); }
 
 void Gpu::prefetch(Queue &Q, Range Managed) {
-  if (CanPrefetch)
+  if (IsConcurrent)
     check(Api.MemPrefetch(Managed.Begin, Managed.size(), Handle, submit(Q)),
           "prefetch managed memory");
 }

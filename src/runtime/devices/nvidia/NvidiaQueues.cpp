@@ -1,5 +1,6 @@
 /// A GPU's streams, and the ways to wait for them.
 #include "runtime/devices/nvidia/Gpu.h"
+#include "runtime/managed/ManagedHeap.h"
 
 #include <chrono>
 #include <cstring>
@@ -14,6 +15,7 @@ using cuda::checkCleanUp;
 std::unique_ptr<Queue> Gpu::createQueue(bool) {
   auto Q = std::make_unique<StreamQueue>();
   check(Api.StreamCreate(&Q->Stream, cuda::StreamBlocking), "create a stream");
+  Q->Own = Q->Stream;
   check(Api.EventCreate(&Q->Marker, cuda::EventDisableTiming),
         "create an event");
   return Q;
@@ -29,22 +31,56 @@ void Gpu::complete(Queue &Q, uint64_t Count) {
   }
 }
 
-void Gpu::wait(Queue &Q, Lock *Held) {
-  if (!Q.isBusy())
-    return;
+void Gpu::synchronize(Queue &Q, bool WholeContext, Lock *Held) {
   const uint64_t Count = Q.Submitted;
+  if (wasReset()) {
+    complete(Q, Count);
+    return;
+  }
   cuda::Stream Stream = streamOf(Q).flush();
   if (Held)
     Held->unlock();
-  // The driver spins, unless the process has more contexts than cores.
-  checkCleanUp(Api.StreamSynchronize(Stream), "wait for the GPU");
+  {
+    const cuda::ScopedContext Current(Context);
+    // The driver spins, unless the process has more contexts than cores.
+    checkCleanUp(WholeContext ? cuda::awaitContext(Context)
+                              : Api.StreamSynchronize(Stream),
+                 "wait for the GPU");
+  }
   if (Held)
     Held->lock();
   complete(Q, Count);
   Timer.report(streamOf(Q).Laps);
 }
 
+void Gpu::wait(Queue &Q, Lock *Held) {
+  if (Q.isBusy())
+    synchronize(Q, streamOf(Q).mayBeDestroyed(), Held);
+}
+
+void Gpu::finish(Lock *Held) {
+  // Other threads may add queues while this one blocks.
+  for (size_t Index = 0; Index < queues().size(); ++Index) {
+    StreamQueue &Q = streamOf(*queues()[Index]);
+    if (Q.isBusy())
+      synchronize(Q, /*WholeContext=*/true, Held);
+    Q.Stream = Q.Own;
+    Q.IsExposed = false;
+  }
+}
+
+/// From a launch until the driver has waited for it, such a GPU has all managed
+/// memory to itself, even what the kernel does not use. With the managed heap,
+/// any host code may touch some. Without it, the program may have its own,
+/// which it can expect to use after a synchronous construct.
+void Gpu::giveBackManagedMemory(Queue &Q, bool IsKernel) {
+  if (!IsConcurrent &&
+      (hasManagedHeap() || (IsKernel && Q.Id == abi::AsyncSync)))
+    wait(Q, nullptr);
+}
+
 cuda::Stream Gpu::submit(Queue &Q) {
+  requireContext(nullptr);
   ++Q.Submitted;
   return streamOf(Q).flush();
 }
@@ -107,8 +143,10 @@ void Gpu::collect(Queue &Q, const PendingOutputs &Outputs, void *To,
 bool Gpu::poll(Queue &Q) {
   if (Q.Seen == Q.Submitted && !Q.IsExposed)
     wait(Q, nullptr);
-  if (!Q.isBusy())
+  if (!Q.isBusy() || wasReset())
     return true;
+  if (streamOf(Q).mayBeDestroyed())
+    return false;
   const cuda::Result Status = Api.StreamQuery(streamOf(Q).flush());
   if (Status == cuda::NotReady)
     return false;
@@ -117,11 +155,20 @@ bool Gpu::poll(Queue &Q) {
   return true;
 }
 
+bool Gpu::test(Queue &Q) {
+  const Naming Named(Q);
+  return poll(Q);
+}
+
 void Gpu::orderAfter(Queue &Q, Queue &Other) {
   if (&Q == &Other || !Other.isBusy())
     return;
-  // A wait takes the event as it is now, so it may be recorded again.
   StreamQueue &First = streamOf(Other);
+  if (First.mayBeDestroyed() || wasReset()) {
+    wait(Other, nullptr);
+    return;
+  }
+  // A wait takes the event as it is now, so it may be recorded again.
   checkCleanUp(Api.EventRecord(First.Marker, First.flush()), "order queues");
   checkCleanUp(Api.StreamWaitEvent(submit(Q), First.Marker, 0), "order queues");
 }
@@ -143,17 +190,21 @@ void *Gpu::nativeHandle(Queue &Q) {
 }
 
 bool Gpu::adoptHandle(Queue &Q, void *Stream) {
-  wait(Q, nullptr);
+  if (Q.isBusy())
+    synchronize(Q, streamOf(Q).Stream != streamOf(Q).Own, nullptr);
   streamOf(Q).Stream = static_cast<cuda::Stream>(Stream);
   Q.IsExposed = true;
   return true;
 }
 
 void Gpu::followLibraries(Queue &Q) {
+  if (wasReset())
+    return;
   const StreamQueue &Ours = streamOf(Q);
   checkCleanUp(Api.EventRecord(Ours.Marker, cuda::DefaultStream),
                "order queues");
   checkCleanUp(Api.StreamWaitEvent(submit(Q), Ours.Marker, 0), "order queues");
+  giveBackManagedMemory(Q);
 }
 
 } // namespace gangway::runtime

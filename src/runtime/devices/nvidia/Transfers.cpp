@@ -1,8 +1,5 @@
 #include "runtime/devices/nvidia/Transfers.h"
 
-#include "runtime/Launcher.h"
-#include "runtime/Process.h"
-
 #include <bit>
 #include <cstring>
 
@@ -12,20 +9,10 @@ namespace {
 using cuda::Api;
 using cuda::check;
 
-constexpr uint64_t PageBytes = 4 * KiB;
 /// Which copies are worth packing.
 constexpr uint64_t MostPackedWidth = 256;
 constexpr uint64_t LeastPackedRows = 256;
 constexpr uint64_t MostPackedBytes = 8 * MiB;
-
-Range pagesOf(Range R) {
-  return {R.Begin - (R.Begin % PageBytes), roundUp(R.End, PageBytes)};
-}
-
-/// What is pinned unasked leaves most of the machine's memory free to be paged.
-uint64_t mostPinnedBytes() {
-  return hostMemory() / 4 / (placement() ? placement()->LocalRanks : 1);
-}
 
 const char *actionOf(Direction Way) {
   return Way == Direction::Upload ? "copy to the GPU" : "copy from the GPU";
@@ -33,43 +20,44 @@ const char *actionOf(Direction Way) {
 
 } // namespace
 
-Transfers::Transfers(cuda::Context Context, int Gpu,
-                     std::function<void()> OnLoss)
+Transfers::Transfers(cuda::Context Context, int Gpu)
     : WriteBuffer{}, Stager(Context),
-      MaxPitch(cuda::attribute(Gpu, cuda::Attribute::MaxPitch)),
-      Watch(std::move(OnLoss)) {}
+      MaxPitch(cuda::attribute(Gpu, cuda::Attribute::MaxPitch)) {
+  Pins.addUser(Context);
+}
 
-/// The driver refuses a copy that is only partly pinned. So pieces end at the
-/// edges of pinned ranges, and at those of their pages.
-Address Transfers::endOfPiece(Range Host) const {
-  const auto Next = Pins.upper_bound(pagesOf(Host).Begin);
-  if (Next == Pins.end())
-    return Host.End;
-  const Range Pin = Next->second;
-  for (const Address Edge :
-       {pagesOf(Pin).Begin, Pin.Begin, Pin.End, pagesOf(Pin).End})
-    if (Edge > Host.Begin)
-      return std::min(Edge, Host.End);
-  return Host.End;
+/// The driver refuses a copy that runs past the edge of a locked range. The
+/// program or its MPI may have locked one, so a refused copy is split.
+void Transfers::copyPiece(cuda::Stream Stream, Direction Way, Address OnDevice,
+                          Range Host) {
+  if (Host.size() >= Staging::LeastBytes &&
+      cuda::memoryTypeAt(Host.Begin) == 0 && Stager.isAvailable()) {
+    check(Api.StreamSynchronize(Stream), actionOf(Way));
+    Stager.copy(Way, OnDevice, Host);
+    return;
+  }
+  void *OnHost = toPointer(Host.Begin);
+  const cuda::Result Code =
+      Way == Direction::Upload
+          ? Api.CopyToDevice(OnDevice, OnHost, Host.size(), Stream)
+          : Api.CopyToHost(OnHost, OnDevice, Host.size(), Stream);
+  if (Code != cuda::InvalidValue || Host.size() <= 1) {
+    check(Code, actionOf(Way));
+    return;
+  }
+  // If the driver does not say where the edge is, halving finds it.
+  Address Edge = cuda::rangeAt(Host.Begin).End;
+  if (Edge <= Host.Begin || Edge >= Host.End)
+    Edge = Host.Begin + (Host.size() / 2);
+  copyPiece(Stream, Way, OnDevice, {Host.Begin, Edge});
+  copyPiece(Stream, Way, OnDevice + (Edge - Host.Begin), {Edge, Host.End});
 }
 
 void Transfers::copyRow(cuda::Stream Stream, Direction Way, Address OnDevice,
                         Range Host) {
   while (!Host.empty()) {
-    const Range Piece{Host.Begin, endOfPiece(Host)};
-    if (Piece.size() >= Staging::LeastBytes &&
-        cuda::memoryTypeAt(Piece.Begin) == 0 && Stager.isAvailable()) {
-      check(Api.StreamSynchronize(Stream), actionOf(Way));
-      Stager.copy(Way, OnDevice, Piece);
-    } else if (Way == Direction::Upload) {
-      check(Api.CopyToDevice(OnDevice, toPointer(Piece.Begin), Piece.size(),
-                             Stream),
-            actionOf(Way));
-    } else {
-      check(Api.CopyToHost(toPointer(Piece.Begin), OnDevice, Piece.size(),
-                           Stream),
-            actionOf(Way));
-    }
+    const Range Piece{Host.Begin, Pins.endOfPiece(Host)};
+    copyPiece(Stream, Way, OnDevice, Piece);
     OnDevice += Piece.size();
     Host.Begin = Piece.End;
   }
@@ -80,7 +68,8 @@ bool Transfers::copyBox(cuda::Stream Stream, Direction Way, Address OnDevice,
                         unsigned HostType) const {
   const Box HostShape = Shape.onHost();
   const Range Host = Range::at(OnHost, HostShape.span());
-  if (Shape.RowPitch > MaxPitch || endOfPiece(Host) != Host.End)
+  if (Shape.RowPitch > MaxPitch ||
+      (HostType == cuda::HostMemory && Pins.endOfPiece(Host) != Host.End))
     return false;
   const auto HeightOf = [](const Box &B) {
     return B.Planes > 1 ? B.PlanePitch / B.RowPitch : B.Rows;
@@ -99,7 +88,8 @@ bool Transfers::copyBox(cuda::Stream Stream, Direction Way, Address OnDevice,
                           IsUpload ? DeviceSide : HostSide, Shape.Width,
                           Shape.Rows, Shape.Planes};
   const cuda::Result Code = Api.CopyBox(&Copy, Stream);
-  // The driver may refuse a pitch that it did not choose itself.
+  // The driver may refuse a pitch that it did not choose itself, or rows that
+  // are partly locked.
   if (Code == cuda::InvalidValue)
     return false;
   check(Code, actionOf(Way));
@@ -149,6 +139,7 @@ bool Transfers::copyPacked(cuda::Stream Stream, Direction Way, Address OnDevice,
 
 void Transfers::copy(cuda::Stream Stream, Direction Way, Address OnDevice,
                      Address OnHost, const Box &Shape) {
+  const auto Held = Pins.hold();
   if (Shape.Rows > 1 && (copyPacked(Stream, Way, OnDevice, OnHost, Shape) ||
                          copyBox(Stream, Way, OnDevice, OnHost, Shape)))
     return;
@@ -163,42 +154,6 @@ void Transfers::write(cuda::Stream Stream, Address To, const void *From,
   std::memcpy(WriteBuffer.data(), From, Bytes);
   check(Api.CopyToDevice(To, WriteBuffer.data(), Bytes, Stream),
         actionOf(Direction::Upload));
-}
-
-bool Transfers::pin(Range Host, bool IsAsked) {
-  // A neighbour may have pinned the first page or the last.
-  const Range Pages = pagesOf(Host);
-  for (auto It = Pins.upper_bound(Pages.Begin);
-       It != Pins.end() && It->second.Begin < Pages.End; ++It) {
-    const Range Taken = pagesOf(It->second);
-    if (Taken.Begin <= Host.Begin)
-      Host.Begin = Taken.End;
-    else
-      Host.End = std::min(Host.End, Taken.Begin);
-  }
-  if (Host.empty() || cuda::memoryTypeAt(Host.Begin) != 0 ||
-      (!IsAsked && PinnedBytes + Host.size() > mostPinnedBytes()) ||
-      (!Watch.watch(pagesOf(Host)) && !IsAsked))
-    return false;
-  if (Api.MemHostRegister(toPointer(Host.Begin), Host.size(),
-                          cuda::HostPortable) != cuda::Success) {
-    Watch.forget(pagesOf(Host));
-    return false;
-  }
-  Pins.emplace(Host.End, Host);
-  PinnedBytes += Host.size();
-  return true;
-}
-
-void Transfers::unpin(Range Host) {
-  const auto Found = Pins.upper_bound(Host.Begin);
-  if (Found == Pins.end() || !Host.contains(Found->second))
-    return;
-  cuda::checkCleanUp(Api.MemHostUnregister(toPointer(Found->second.Begin)),
-                     "unpin host memory");
-  Watch.forget(pagesOf(Found->second));
-  PinnedBytes -= Found->second.size();
-  Pins.erase(Found);
 }
 
 } // namespace gangway::runtime

@@ -1,10 +1,8 @@
 #ifndef GANGWAY_RUNTIME_DEVICES_NVIDIA_TRANSFERS_H
 #define GANGWAY_RUNTIME_DEVICES_NVIDIA_TRANSFERS_H
 
-#include "runtime/PageWatch.h"
+#include "runtime/devices/nvidia/PinnedMemory.h"
 #include "runtime/devices/nvidia/Staging.h"
-
-#include <map>
 
 namespace gangway::runtime {
 
@@ -14,8 +12,7 @@ class Transfers {
 public:
   static constexpr uint64_t MostWritten = 64 * KiB;
 
-  /// `OnLoss` is as for `PageWatch`.
-  Transfers(cuda::Context Context, int Gpu, std::function<void()> OnLoss);
+  Transfers(cuda::Context Context, int Gpu);
 
   void copy(cuda::Stream Stream, Direction Way, Address OnDevice,
             Address OnHost, const Box &Shape);
@@ -26,13 +23,6 @@ public:
   /// As `Device::write`, for up to `MostWritten` bytes.
   void write(cuda::Stream Stream, Address To, const void *From, uint64_t Bytes);
 
-  /// As `Device::pin`.
-  bool pin(Range Host, bool IsAsked);
-  /// Those to unpin, since the program has given their pages back.
-  std::vector<Range> findLostPins() { return Watch.findLost(); }
-  /// No copy of the range may be under way.
-  void unpin(Range Host);
-
 private:
   /// Pinned memory for the rows of one copy, without their gaps.
   struct PackedBuffer {
@@ -40,7 +30,8 @@ private:
     cuda::Event LastUse = nullptr;
   };
 
-  Address endOfPiece(Range Host) const;
+  void copyPiece(cuda::Stream Stream, Direction Way, Address OnDevice,
+                 Range Host);
   void copyRow(cuda::Stream Stream, Direction Way, Address OnDevice,
                Range Host);
   bool copyPacked(cuda::Stream Stream, Direction Way, Address OnDevice,
@@ -54,10 +45,7 @@ private:
   std::array<PackedBuffer, 8> PackedBuffers;
   unsigned PackedCopies = 0;
   uint64_t MaxPitch;
-  /// By their ends. No two share a page.
-  std::map<Address, Range> Pins;
-  uint64_t PinnedBytes = 0;
-  PageWatch Watch;
+  PinnedMemory &Pins = PinnedMemory::get();
 };
 
 } // namespace gangway::runtime
