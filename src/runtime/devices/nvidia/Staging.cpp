@@ -12,18 +12,29 @@ using cuda::check;
 
 constexpr uint64_t BufferBytes = 1 * MiB;
 constexpr int MostThreads = 8;
+/// Setting up takes milliseconds. One copy of the first size justifies that,
+/// and so do smaller ones that add up to the second.
+constexpr uint64_t LargeCopy = 8 * MiB;
+constexpr uint64_t ManyCopies = 32 * MiB;
+
+/// Two pieces for each thread, so that one is on the bus while it fills the
+/// other.
+uint64_t pieceBytesFor(uint64_t Bytes) {
+  return std::clamp(roundUp(Bytes / MostThreads / 2, 4 * KiB), 64 * KiB,
+                    BufferBytes);
+}
 
 } // namespace
 
 /// Hands out the parts of a copy, so that a slow thread takes fewer.
 class Staging::Pieces {
 public:
-  Pieces(Address OnDevice, Range Host) : OnDevice(OnDevice), Host(Host) {}
+  Pieces(Address OnDevice, Range Host)
+      : OnDevice(OnDevice), Host(Host), Step(pieceBytesFor(Host.size())) {}
 
   /// Empty when none is left.
   Range take() {
-    return Host.intersect(
-        Range::at(Host.Begin + Taken.fetch_add(BufferBytes), BufferBytes));
+    return Host.intersect(Range::at(Host.Begin + Taken.fetch_add(Step), Step));
   }
   [[nodiscard]] Address toDevice(Range Piece) const {
     return OnDevice + (Piece.Begin - Host.Begin);
@@ -32,6 +43,7 @@ public:
 private:
   Address OnDevice;
   Range Host;
+  uint64_t Step;
   std::atomic<uint64_t> Taken = 0;
 };
 
@@ -39,9 +51,12 @@ Staging::Staging(cuda::Context Context)
     : Context(Context),
       Threads(std::min(CPU_COUNT(&allowedCpus()), MostThreads)) {}
 
-bool Staging::isAvailable() {
+bool Staging::accepts(uint64_t Bytes) {
   if (HasTried)
     return !Channels.empty();
+  OfferedBytes += Bytes;
+  if (Bytes < LargeCopy && OfferedBytes < ManyCopies)
+    return false;
   HasTried = true;
   void *Memory = nullptr;
   if (Threads.size() < 2 ||

@@ -12,12 +12,13 @@ namespace gangway::runtime {
 class Staging {
 public:
   /// For less, waking the threads costs more than it saves.
-  static constexpr uint64_t LeastBytes = 8 * MiB;
+  static constexpr uint64_t LeastBytes = 512 * KiB;
 
   explicit Staging(cuda::Context Context);
 
-  /// Sets up at the first call. False if it cannot help.
-  bool isAvailable();
+  /// Whether it should take a copy of that size, which is at least
+  /// `LeastBytes`. It sets up once that is likely to pay.
+  bool accepts(uint64_t Bytes);
   /// In no queue's order, and complete on return.
   void copy(Direction Way, Address OnDevice, Range Host);
 
@@ -38,6 +39,7 @@ private:
   cuda::Context Context;
   ThreadPool Threads;
   std::vector<Channel> Channels;
+  uint64_t OfferedBytes = 0;
   bool HasTried = false;
 };
 

@@ -31,7 +31,7 @@ Transfers::Transfers(cuda::Context Context, int Gpu)
 void Transfers::copyPiece(cuda::Stream Stream, Direction Way, Address OnDevice,
                           Range Host) {
   if (Host.size() >= Staging::LeastBytes &&
-      cuda::memoryTypeAt(Host.Begin) == 0 && Stager.isAvailable()) {
+      cuda::memoryTypeAt(Host.Begin) == 0 && Stager.accepts(Host.size())) {
     check(Api.StreamSynchronize(Stream), actionOf(Way));
     Stager.copy(Way, OnDevice, Host);
     return;
