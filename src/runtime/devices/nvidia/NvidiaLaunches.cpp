@@ -26,6 +26,14 @@ bool mayBatch(const LaunchRequest &Request, const abi::Steering &Steering,
          uses(Overlap::Graphs);
 }
 
+/// With less, large private arrays would leave multiprocessors idle.
+uint64_t scratchToKeepBusy(const abi::Launch &L, const GridLimits &Limits,
+                           const Extent &Block) {
+  constexpr uint64_t BusyLanes = 512;
+  const uint64_t Gangs = std::clamp<uint64_t>(BusyLanes / volume(Block), 1, 16);
+  return scratchBytes(Gangs * Limits.Multiprocessors, L.GpuScratchPerGang);
+}
+
 } // namespace
 
 void Gpu::fillSlots(Queue &Q, Programs::Program &P,
@@ -97,11 +105,19 @@ void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
   const Programs::Entry Entry = Code.find(K);
   fillSlots(Q, *Entry.Owner, *Request.Globals);
 
-  Limits.ScratchBytes = L.GpuScratchPerGang ? scratchAllowance(Q) : 0;
   const Extent Block = blockOf(L, K.Where);
-  Extent Grid = fitGrid(L, Limits, K.Where);
-  const Address Scratch =
-      scratchFor(Q, scratchBytes(volume(Grid), L.GpuScratchPerGang));
+  Extent Grid{};
+  const auto Fit = [&](uint64_t Allowance) {
+    Limits.ScratchBytes = Allowance;
+    Grid = fitGrid(L, Limits, K.Where);
+    return scratchFor(Q, scratchBytes(volume(Grid), L.GpuScratchPerGang));
+  };
+  const uint64_t Modest = L.GpuScratchPerGang ? scratchAllowance(Q) : 0;
+  const uint64_t Busy =
+      std::min(scratchToKeepBusy(L, Limits, Block), Capacity / 16);
+  Address Scratch = Fit(std::max(Modest, Busy));
+  if (!Scratch && Busy > Modest)
+    Scratch = Fit(Modest);
   if (!Scratch)
     failForScratch(K.Where, volume(Grid), L.GpuScratchPerGang);
   if (Entry.PoolSymbol)
