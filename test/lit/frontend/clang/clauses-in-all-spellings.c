@@ -5,7 +5,7 @@ enum { Depth = 2 };
 void spellings(int n, double *a) {
   // CHECK: arguments:[0,1,2],capture:false,clause:wait,{{.*}}arguments:[],capture:false,clause:async,{{.*}}directive:kernels
   // CHECK-NEXT: arguments:[0],capture:false,clause:gang,{{.*}}arguments:[1],capture:false,clause:vector,
-  // CHECK-NEXT: arguments:[0],capture:false,clause:gang,{{.*}}arguments:[1],capture:false,clause:vector,
+  // CHECK-NEXT: arguments:[0,-1],capture:false,clause:gang,{{.*}}arguments:[1],capture:false,clause:vector,
 #pragma acc kernels loop wait(queues : 1, 2) async wait(3) gang(32), vector(16)
   for (int i = 0; i < n; ++i)
 #pragma acc loop gang(num : 16, static : *) vector(length : n)
