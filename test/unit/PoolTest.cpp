@@ -15,7 +15,9 @@ namespace {
 struct Threads {
   static void fence() { std::atomic_thread_fence(std::memory_order_seq_cst); }
   static void fenceForHost() { fence(); }
-  static uint64_t now() { return 0; }
+  static inline std::atomic<uint64_t> Time = 0;
+  static inline std::atomic<uint64_t> Tick = 0;
+  static uint64_t now() { return Time += Tick; }
   static void sleep(uint32_t) { std::this_thread::yield(); }
 };
 
@@ -97,6 +99,30 @@ TEST(Pool, GangsTakeTurnsWhenOnlyOneFits) {
   Pool Tight(2048, 8192);
   EXPECT_EQ(Tight.runNestedCalls(8), 0);
   EXPECT_NE(Tight.Exchange.Supplies[abi::ReservePart].Used, 0U);
+}
+
+TEST(Pool, WorkersOfOneGangTakeTurns) {
+  Pool Tight(0, 5000);
+  char *First = Tight.take(4000, 0);
+  ASSERT_NE(First, nullptr);
+  char *Second = nullptr;
+  std::jthread Other([&] { Second = Tight.take(4000, 0); });
+  const volatile abi::PoolSupply &Reserve =
+      Tight.Exchange.Supplies[abi::ReservePart];
+  // An empty offer is the host's refusal of a second slot.
+  while (Reserve.Begin != Reserve.End || Reserve.Wanted != 0)
+    std::this_thread::yield();
+  Tight.give(First);
+  Other.join();
+  EXPECT_EQ(Second, First);
+}
+
+TEST(Pool, GivesUpOnAGangThatWaitsForItself) {
+  Pool Tight(0, 5000);
+  ASSERT_NE(Tight.take(4000, 0), nullptr);
+  Threads::Tick = 1'000'000'000;
+  EXPECT_EQ(Tight.take(4000, 0), nullptr);
+  Threads::Tick = 0;
 }
 
 TEST(Pool, RefusesWhatOneGangCannotHave) {

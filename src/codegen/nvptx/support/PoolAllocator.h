@@ -67,6 +67,7 @@ private:
   static constexpr uint64_t MostBytes = uint64_t{1} << 44;
   /// A cache line, so that a warp's accesses stay aligned.
   static constexpr uint64_t HeaderBytes = 128;
+  static constexpr uint64_t Second = 1'000'000'000;
   static constexpr uint32_t ShortestPause = 1 << 10;
   static constexpr uint32_t LongestPause = 1 << 19;
   /// A prime that takes a search far from where it failed.
@@ -130,18 +131,28 @@ private:
     __atomic_fetch_add(&Ledger.ReserveUser, UINT64_MAX, __ATOMIC_RELAXED);
   }
 
+  /// If not all of the gang's teams fit, they take turns too. But one that
+  /// holds a slot may be waiting for this one, so a long standstill is a
+  /// failure.
   void *takeFromReserve(SizeClass Size, uint64_t Start) {
     volatile abi::PoolShelf &Reserve = shelf(abi::ReservePart, Size);
+    uint64_t Users = 0;
+    uint64_t Since = 0;
     while (true) {
       const bool IsComplete = Reserve.IsComplete != 0;
       Machine::fence();
       abi::PoolSlab *First = Reserve.First;
       if (void *Local = search(First, Size, Start, UINT64_MAX, true))
         return Local;
-      if (IsComplete)
+      if (!IsComplete && grow(abi::ReservePart, Size, First, 0))
+        continue;
+      if (const uint64_t Latest = Ledger.ReserveUser; Latest != Users) {
+        Users = Latest;
+        Since = Machine::now();
+      }
+      if (IsComplete && (!First || Machine::now() - Since > 30 * Second))
         break;
-      if (!grow(abi::ReservePart, Size, First, 0))
-        Machine::sleep(ShortestPause);
+      Machine::sleep(16 * ShortestPause);
     }
     leaveReserve();
     return nullptr;
@@ -236,7 +247,6 @@ private:
 
   /// False if no answer comes, as when a debugger makes launches block.
   bool ask(volatile abi::PoolSupply &Supply, uint64_t Least, uint64_t Wanted) {
-    constexpr uint64_t Second = 1'000'000'000;
     if (Ledger.HostIsDeaf != 0)
       return false;
     Supply.Least = Least;
