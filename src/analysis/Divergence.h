@@ -1,5 +1,10 @@
 /// Says how values and control flow differ between lanes that run a function
 /// side by side.
+///
+/// Proves: a stride holds among the lanes that compute the value, modulo its
+/// width, and a block that is not split runs for all of its parent's lanes.
+/// Likely strides prove nothing, so the code that uses one tests it.
+/// Assumes: the lanes run independent iterations.
 #ifndef GANGWAY_ANALYSIS_DIVERGENCE_H
 #define GANGWAY_ANALYSIS_DIVERGENCE_H
 
