@@ -56,7 +56,8 @@ std::vector<Stream> findStreams(Facts &F,
 const Tap *findStoreBefore(const Stream &One, const Tap &Load);
 
 /// The loads that every iteration of a parallel nest makes, and before which it
-/// writes nothing that they could read.
+/// writes nothing that they could read. Assumes that other iterations write
+/// nothing that they read, and that none stops the program first.
 llvm::SmallVector<llvm::Instruction *> findEarlyLoads(Facts &F,
                                                       const Nest &Loops);
 

@@ -11,6 +11,10 @@ namespace gangway {
 /// only what the same iteration of the first did. Their arrays then cross
 /// memory once.
 ///
+/// That is legal because analysis, and no directive, finds both independent. It
+/// must find the same of the fused nest, whose launch tests all that either
+/// needed.
+///
 /// Gives whether it changed anything, which outdates the facts and the plan.
 bool fuseAdjacentNests(Facts &F, const Plan &P, Report &Out);
 
