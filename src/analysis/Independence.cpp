@@ -54,14 +54,17 @@ bool cancelsOut(const Polynomial &P) {
   return Alike == 0;
 }
 
-/// Whether a step is longer than a stride, whatever the sizes in them are.
+/// Whether a step looks like that of a slower dimension than a stride's.
 bool isLonger(const Polynomial &Step, const Polynomial &Stride) {
+  /// The stride of a loop that takes every few elements of a row.
+  constexpr int64_t FewElements = 32;
   if (Stride.terms().size() != 1)
     return false;
   const auto &[Sizes, Factor] = Stride.terms().front();
   const std::optional<Polynomial> Times = Step.divide({Sizes, 1});
-  return Times && (Times->degree() > 0 ||
-                   std::abs(Times->constantTerm()) > std::abs(Factor));
+  if (!Times || Times->degree() == 0)
+    return Times && std::abs(Times->constantTerm()) > std::abs(Factor);
+  return std::abs(Factor) <= FewElements || Times->divide(Factor);
 }
 
 } // namespace
