@@ -47,7 +47,6 @@ IN_BODIES = {
     "atomics",
     "routines",
     "nans",
-    "structs",
     "subscripts",
 }
 
@@ -330,7 +329,7 @@ class BodyDrawer(ValueDrawer):
             self.reduce_nans: 12 * has("nans"),
         }
         if self.depth < DEEPEST:
-            weights[self.branch] = 1.5 * noise + 5 * has("indices")
+            weights[self.branch] = 1.5 * noise + 5 * has("indices") + 20 * has("limits")
             weights[self.search] = 0.1 * noise + 4 * has("exits")
             weights[self.call] = outside * (
                 0.2 * noise + 8 * has("routines") + has("exits")
@@ -380,7 +379,9 @@ class BodyDrawer(ValueDrawer):
         )
         scope = replace(scope, values=[*values])
         self.allowance = self.pick({0: 3, 1: 4 * noise, 2: 2 * noise, 3: noise})
-        if self.features & IN_BODIES and self.chance(0.9):
+        if self.chance(
+            0.9 if self.features & IN_BODIES else 0.5 * self.has("structs")
+        ):
             self.allowance = max(self.allowance, 1)
         if wide and self.chance(0.6 if self.has("sections") else 0.3):
             inner, scope = self.open_loop(scope, self.inner_trips(scope))

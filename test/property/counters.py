@@ -34,7 +34,7 @@ class Position:
 
 class CounterDrawer(NameDrawer):
     def integer_type(self) -> Type:
-        wide: list[Type] = ["uint64_t"] * 3
+        wide: list[Type] = ["uint64_t"] * (12 if self.has("limits") else 3)
         signed: list[Type] = ["int8_t", "int16_t", "int", "long"]
         return self.any_of(signed if self.is_fortran else [*RANGES, "uint32_t", *wide])
 
@@ -49,7 +49,7 @@ class CounterDrawer(NameDrawer):
         kind = kind if self.chance(0.6) else self.integer_type()
         low, high = RANGES[kind]
         choices = [
-            *[high] * 4,
+            *[high] * (12 if self.has("limits") else 4),
             high - 1,
             high // 2 + 1,
             max(low + 1, -1),
@@ -85,7 +85,15 @@ class CounterDrawer(NameDrawer):
         least, most = RANGES[kind]
         counter, trips = Scalar(self.new_name("c"), kind), min(trips, most - 3)
         wraps = not self.is_fortran and (least == 0 or most < 2**15)
-        form = self.pick({"low": 7, "high": 3, "leap": 2, "down": 2, "round": wraps})
+        form = self.pick(
+            {
+                "low": 7 + 15 * self.has("limits"),
+                "high": 3,
+                "leap": 3,
+                "down": 2,
+                "round": wraps,
+            }
+        )
         relation: Relation = self.any_of(["<", "<="])
         if self.is_fortran:
             relation = "<="

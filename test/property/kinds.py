@@ -27,7 +27,8 @@ MIXED: dict[str, set[Feature]] = {
     **{feature: {feature} for feature in FEATURES},
     "swaps": {"swaps", "exits"},
     "bounds": {"bounds", "aliases"},
-    "limits": {"indices", "aliases"},
+    "limits": {"limits", "indices", "aliases"},
+    "pointers": {"aliases", "steps"},
     "mixed": set(),
 }
 GROUPS = {

@@ -63,6 +63,7 @@ class MixedDrawer(BodyDrawer):
         self.steps = random.randint(5, 8) if self.has("swaps") else random.randint(2, 5)
         self.steps = self.steps if repeats else 0
         stays = 0.8 if self.steps or self.has("fusion") else 0.1 + 0.2 * noise
+        stays += 0.25 * self.has("sections")
         # Whether the arrays stay on the device, or each construct moves its own.
         self.is_resident = (
             self.holder_is_mapped or self.has("swaps") or self.chance(stays)
@@ -90,9 +91,11 @@ class MixedDrawer(BodyDrawer):
         body: Block = []
         for _ in range(loops):
             body.append(self.outer_loop(self.target(body), self.known_values()))
-        if self.holder_is_mapped and self.chance(0.25):
-            body[self.any_of([slice(0), slice(loops, None)])] = self.repoint(True)
-        elif self.movable(False) and self.chance(0.1):
+        if self.holder_is_mapped and self.chance(0.4):
+            body[self.any_of([slice(0), slice(0), slice(loops, None)])] = self.repoint(
+                True
+            )
+        elif self.movable(False) and self.chance(0.3 if self.steps else 0.05):
             body += self.repoint(False)
         return [Construct("kernels", body)]
 
@@ -172,17 +175,19 @@ class MixedDrawer(BodyDrawer):
         return Assign(self.seen, modulo(Binary("+", weighted, modulo(value))))
 
     def some_section(self, array: Array) -> Section:
-        ranges = []
+        ranges, is_one = [], self.chance(0.3)
         for extent in array.extents:
             first = self.any_of([0, self.random.randrange(min(extent, self.trips))])
             ranges.append(
                 (first, self.any_of([1, extent - first, (extent - first + 1) // 2]))
             )
+        if is_one:
+            ranges = [(self.random.randrange(extent), 1) for extent in array.extents]
         if len(ranges) > 1 and not self.is_fortran and array.layout != "static":
             ranges[1] = 0, array.extents[1]
         stride = self.any_of([1, 1, 2, 3]) if self.is_fortran else 1
         is_one = all(first and count == 1 for first, count in ranges)
-        return Section(array, ranges, stride, bare=is_one and self.chance(0.5))
+        return Section(array, ranges, stride, bare=is_one and self.chance(0.7))
 
     def over(self, section: Section, statement: Assign) -> Block:
         """Host loops over the section. The statement's indices are `i` and `j`."""
@@ -260,14 +265,14 @@ class MixedDrawer(BodyDrawer):
 
     def other_step(self) -> Block:
         has, resident, fortran = self.has, self.is_resident, self.is_fortran
-        finds = resident and has("aliases") and not fortran
+        finds = resident and bool(self.program.pointers) and not fortran
         moves = 8 * bool(self.movable(True)) + 2 * bool(self.movable(False))
         weights = {
-            self.visit: 2 + 2 * has("sections"),
+            self.visit: 2 + 4 * has("sections"),
             self.set_element: 1 + 2 * has("sections") + 2 * bool(self.bounds),
             self.move_pointers: moves,
-            self.use_found_pointer: 1.5 * finds,
-            self.write_behind: resident * (0.5 + 3 * self.holder_is_mapped),
+            self.use_found_pointer: 3 * finds,
+            self.write_behind: resident * (0.5 + 5 * self.holder_is_mapped),
             self.assign_result: (resident and fortran) * (0.2 + 2 * has("sections")),
             self.whole_extreme: 8 * (has("nans") and fortran),
         }

@@ -26,6 +26,7 @@ Feature = Literal[
     "indices",
     "aliases",
     "bounds",
+    "limits",
     "subscripts",
     "planes",
     "structs",
@@ -147,7 +148,7 @@ class NameDrawer(Drawer):
             self.routes = [self.any_of(routes[:2])]
             self.arrays += [self.new_member(length) for _ in range(2)]
             return
-        self.routes = self.random.sample(routes, self.random.randint(1, 3))
+        self.routes = self.random.sample(routes, self.random.randint(1, 4))
         self.holder_is_mapped = form == "rows" or self.chance(0.75)
         for target in targets[: self.random.randint(2, 3)]:
             route: Route = "rows" if form == "rows" else "rec"
@@ -169,7 +170,7 @@ class NameDrawer(Drawer):
             trips + 3: 2 * self.noise,
             2 * trips + 1: self.noise + aliases,
         }
-        if self.has("indices"):
+        if self.has("indices") and not self.has("limits"):
             # Any 8-bit subscript fits.
             lengths[max(trips, 256) + 1] = 3
         if self.has("subscripts"):
@@ -185,7 +186,7 @@ class NameDrawer(Drawer):
             for _ in range(self.random.randint(1, 3)):
                 target = self.any_of([plain[0], plain[0], *plain])
                 self.arrays.append(self.new_pointer(target, length))
-            if self.chance(0.4):
+            if not self.has("limits") and self.chance(0.4):
                 self.cells.append(Element(self.new_pointer(plain[0]), ()))
         if self.has("bounds"):
             self.list = self.new_array(length + 1, kind="int")

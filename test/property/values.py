@@ -151,11 +151,11 @@ class ValueDrawer(CounterDrawer):
         others = [each for each in self.arrays if each != scope.target] or self.arrays
         forms = {"other": 8, "own": 2.5 * self.noise}
         sharers = self.sharers(scope.target)
-        forms["alias"] = 10 * bool(sharers)
+        forms["alias"] = (30 if self.has("limits") else 10) * bool(sharers)
         forms["previous"] = 30 * bool(self.previous)
         forms["position"] = bool(scope.positions)
         forms |= {"value": 4 * bool(scope.values), "table": 6 * bool(scope.tables)}
-        forms["cell"] = (self.noise if self.list else 6) * (
+        forms["cell"] = (self.noise if self.list else 16) * (
             bool(self.cells) and not scope.in_routine
         )
         match self.pick(forms):
