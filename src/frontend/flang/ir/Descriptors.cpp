@@ -134,8 +134,6 @@ private:
   }
 
   Value *likely(Value *Parameter, Value *Usual) {
-    if (!isa<Constant>(Usual))
-      return Parameter;
     CallInst *Hint = emitCall(Inner, placeholder::Likely, Inner.getInt64Ty(),
                               {Parameter, Usual});
     Hint->getCalledFunction()->setDoesNotAccessMemory();
@@ -143,16 +141,15 @@ private:
     return Hint;
   }
 
-  /// Analysis must see that a stride is a whole number of elements, which it is
-  /// unless they are components of an array of a derived type.
-  Value *passStride(const Variable &Array, Value *Stride, Value *Element) {
-    if (const auto *Size = dyn_cast<ConstantInt>(Element);
-        !Size || Size->isZero())
-      return pass(Array, Stride);
-    Value *Whole = pass(Array, Host.CreateSDiv(Stride, Element));
-    Value *Rest = pass(Array, Host.CreateSRem(Stride, Element));
-    return Inner.CreateNSWAdd(Inner.CreateNSWMul(Whole, Element),
-                              likely(Rest, Inner.getInt64(0)));
+  /// Analysis must see that a stride is a multiple of the one before it, as it
+  /// is in all but some strided sections.
+  Value *passStride(const Variable &Array, Value *Stride, Value *BeforeOnHost,
+                    Value *BeforeInside) {
+    Value *Divisor = emitMax(Host, BeforeOnHost, Host.getInt64(1));
+    return likely(
+        pass(Array, Stride),
+        Inner.CreateNSWMul(BeforeInside,
+                           pass(Array, Host.CreateSDiv(Stride, Divisor))));
   }
 
   /// An absent argument reads as an array that is not allocated.
@@ -222,11 +219,14 @@ private:
           Host.CreatePtrAdd(Fields[0], Host.CreateNeg(Below));
       Inside[0] =
           Inner.CreatePtrAdd(Parameter, likely(pass(Array, Below), Zero));
-      Inside[strideWord(0)] =
-          likely(pass(Array, Fields[strideWord(0)]), Inside[ElementBytesWord]);
+      Value *&First = Inside[strideWord(0)];
+      First = pass(Array, Fields[strideWord(0)]);
+      if (isa<Constant>(Inside[ElementBytesWord]))
+        First = likely(First, Inside[ElementBytesWord]);
       for (unsigned Axis = 1; Axis < P.Rank; ++Axis)
         Inside[strideWord(Axis)] = passStride(Array, Fields[strideWord(Axis)],
-                                              Inside[ElementBytesWord]);
+                                              Fields[strideWord(Axis - 1)],
+                                              Inside[strideWord(Axis - 1)]);
     }
     for (const auto [N, Field] : enumerate(Inside))
       Inner.CreateStore(Field ? Field : pass(Array, Fields[N]),
