@@ -2,7 +2,6 @@
 #define GANGWAY_RUNTIME_REGION_H
 
 #include "runtime/data/PresentTable.h"
-#include "runtime/data/Section.h"
 
 namespace gangway::runtime {
 

@@ -44,12 +44,22 @@ bool isCheap(ArrayRef<Value *> Roots) {
   return Seen.size() <= MostValues;
 }
 
-/// See `abi::HasMembers`. For a pointer, this assumes it leads to one struct.
-Value *emitHasMembers(IRBuilderBase &B, const Region &R, const Input &In) {
-  if (In.Struct >= 0 && In.ElementBytes != 0)
-    return In.Map == Mapping::Target
-               ? B.getTrue()
-               : B.CreateICmpEQ(In.Bytes, B.getInt64(In.ElementBytes));
+/// See `abi::HasMembers`. It holds for one struct, and for an array of which
+/// kernels use no more than that. A pointer is taken to lead to one struct if
+/// nothing is known.
+Value *emitHasMembers(IRBuilderBase &B, const Region &R, const Input &In,
+                      const DataItem &It) {
+  if (In.Struct >= 0 && In.ElementBytes != 0) {
+    Value *Element = B.getInt64(In.ElementBytes);
+    Value *IsOne = In.Map == Mapping::Target
+                       ? B.getTrue()
+                       : B.CreateICmpEQ(In.Bytes, Element);
+    if (!It.UsedBegin)
+      return IsOne;
+    Value *Bytes = B.CreateSub(It.UsedEnd, It.UsedBegin);
+    return B.CreateSelect(B.CreateIsNull(Bytes), IsOne,
+                          B.CreateICmpSLE(Bytes, Element));
+  }
   // No front end describes a global that only callees name. Flang mangles the
   // names of all but common blocks.
   const auto *Global = dyn_cast<GlobalVariable>(In.Host);
@@ -88,17 +98,19 @@ DataItem describe(IRBuilderBase &B, const Region &R, const Input &In,
   It.IsFilled = Known;
   if (Used.Exact && !In.UsedByCallee &&
       (In.Map == Mapping::Target ||
-       (In.Map == Mapping::Object && isCheap({Range.Begin, Range.End, Known}))))
+       (In.Map == Mapping::Object &&
+        (In.Struct >= 0 || isCheap({Range.Begin, Range.End, Known})))))
     describeUse(B, Range, Known, It);
-  const auto AddMembers = [&](Value *To, Value *If) {
-    return B.CreateOr(
-        To, B.CreateSelect(If, B.getInt32(abi::HasMembers), B.getInt32(0)));
+  const auto AddMembers = [&](Value *To) {
+    return B.CreateOr(To, B.CreateSelect(emitHasMembers(B, R, In, It),
+                                         B.getInt32(abi::HasMembers),
+                                         B.getInt32(0)));
   };
   if (In.Map != Mapping::Target) {
     const bool IsObject = In.Map == Mapping::Object;
     It.Flags = B.getInt32(Flags | (In.Covered && IsObject ? abi::Covered : 0));
     if (IsObject)
-      It.Flags = AddMembers(It.Flags, emitHasMembers(B, R, In));
+      It.Flags = AddMembers(It.Flags);
     It.Dimensions.push_back({In.Offset ? In.Offset : Zero, In.Bytes, One});
     return It;
   }
@@ -110,10 +122,8 @@ DataItem describe(IRBuilderBase &B, const Region &R, const Input &In,
     It.Dimensions.push_back({Zero, Zero, One});
     return It;
   }
-  Value *HasMembers = emitHasMembers(B, R, In);
-  Value *Element = B.getInt64(In.ElementBytes);
   Value *Begin = Zero;
-  Value *Bytes = Element;
+  Value *Bytes = B.getInt64(In.ElementBytes);
   It.Flags =
       B.getInt32(Flags | abi::UnknownSize | (In.Covered ? abi::Covered : 0));
   if (Used.Exact) {
@@ -123,11 +133,8 @@ DataItem describe(IRBuilderBase &B, const Region &R, const Input &In,
     Bytes = B.CreateSelect(
         Known, B.CreateSelect(Any, B.CreateSub(Range.End, Range.Begin), Zero),
         Bytes);
-    HasMembers =
-        B.CreateAnd({HasMembers, B.CreateIsNotNeg(Begin),
-                     B.CreateICmpSLE(B.CreateAdd(Begin, Bytes), Element)});
   }
-  It.Flags = AddMembers(It.Flags, HasMembers);
+  It.Flags = AddMembers(It.Flags);
   It.Dimensions.push_back({Begin, Bytes, One});
   return It;
 }

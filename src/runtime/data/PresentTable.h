@@ -2,7 +2,7 @@
 #define GANGWAY_RUNTIME_DATA_PRESENTTABLE_H
 
 #include "runtime/AddressIndex.h"
-#include "runtime/devices/Device.h"
+#include "runtime/data/Section.h"
 
 #include <map>
 #include <optional>
@@ -110,6 +110,8 @@ struct Mapping {
   /// The directive that made it made another from the same base.
   bool HasSiblings = false;
   std::optional<LengthGuess> Guess;
+  /// The section that made it, if that has gaps.
+  Boxes Parts;
   /// Clauses have overlapped it in part, which shared memory allows.
   bool IsInexact = false;
   /// The program can find its device address, so it may change at any time.

@@ -40,6 +40,20 @@ Region::Hold holdOf(const abi::Item &I, Mapping &M, Range Section) {
   return H;
 }
 
+/// Whether the address is between the elements of the section that made `M`.
+bool isInGap(const Mapping &M, Address A) {
+  return !M.Parts.empty() &&
+         std::ranges::none_of(M.Parts, [&](const auto &Part) {
+           const auto &[Start, Shape] = Part;
+           if (!Range::at(Start, Shape.span()).contains(A))
+             return false;
+           const uint64_t InPlane =
+               Shape.Planes > 1 ? (A - Start) % Shape.PlanePitch : A - Start;
+           return Shape.Rows == 1 || (InPlane / Shape.RowPitch < Shape.Rows &&
+                                      InPlane % Shape.RowPitch < Shape.Width);
+         });
+}
+
 /// Whether a bare pointer has come to mean the pointer variable itself.
 bool meansHolder(const abi::Item &I, Range Section) {
   return (I.Flags & abi::BarePointer) && I.ElementBytes == 0 &&
@@ -157,6 +171,10 @@ void SeparateData::enter(Region &R, abi::Item &I,
       failAbsent(R, I, Section);
     return;
   }
+  // It would count as present, and nothing would ever copy it back.
+  if (M && copiesOut(I) && !alwaysCopiesOut(I) && M->MadeIn != R.Batch &&
+      (isInGap(*M, Section.Begin) || isInGap(*M, Section.End - 1)))
+    failAbsent(R, I, Section);
   const bool IsNew = !M;
   // Sections that `enter data` maps must be able to leave one by one.
   if (IsNew)
@@ -168,8 +186,10 @@ void SeparateData::enter(Region &R, abi::Item &I,
   const auto HasSameBase = [&](const abi::Item &Other) {
     return Other.Base == I.Base && Other.Dims != I.Dims;
   };
-  if (IsNew && std::ranges::count_if(ItemsOfCall, HasSameBase) != 0)
-    M->HasSiblings = true;
+  if (IsNew)
+    M->HasSiblings = std::ranges::any_of(ItemsOfCall, HasSameBase);
+  if (IsNew && !M->HasSiblings && M->Host == Section)
+    M->Parts = boxesOf(I);
   reference(R, I, *M, Section, true);
 }
 

@@ -228,9 +228,10 @@ bool SeparateData::enterUsedPieces(Region &R, abi::Item &I, Mapping &M) {
     return false;
   std::vector<Mapping *> Pieces = findUsedPieces(I, M);
   // The members that no clause names are copied, like any other variable.
-  const std::vector<Range> Gaps = Used && HasMembers && !Pieces.empty()
-                                      ? gapsIn(*Used, Pieces)
-                                      : std::vector<Range>();
+  const Range Wanted = Used.value_or(enclose(I));
+  std::vector<Range> Gaps;
+  if (HasMembers && Table.findOverlap(Wanted) && (Used || canMove(R, M)))
+    Gaps = gapsIn(Wanted, Table.findAll(Wanted));
   if (Pieces.size() < 2 && Gaps.empty())
     return false;
   if (I.What == abi::Action::NoCreate && !Gaps.empty()) {
@@ -238,7 +239,7 @@ bool SeparateData::enterUsedPieces(Region &R, abi::Item &I, Mapping &M) {
     return true;
   }
   if (!Gaps.empty() || !areInStep(Pieces))
-    join(R, I, Pieces, Gaps.empty() ? Range() : *Used);
+    join(R, I, Pieces, Gaps.empty() ? Range() : Wanted);
   if (!Gaps.empty()) {
     // An earlier construct on another queue may still use the same place.
     Dev.orderAfterAll(*R.Work);

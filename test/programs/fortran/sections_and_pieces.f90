@@ -5,6 +5,11 @@ program sections_and_pieces
   real :: u, gain, v
   common /fields/ u(30), gain, v(30)
   real(8) :: a(10, 10), b(10)
+  type cells
+    integer :: n
+    real :: x(30), y(30)
+  end type
+  type(cells) :: c(2)
   integer :: i, k
 
   a = 7
@@ -49,6 +54,14 @@ program sections_and_pieces
   !$acc end data
   if (sum(b) /= 31) error stop 'update of one element'
 
+  c = cells(30, 1, 2)
+  call add_components(c(1))
+  !$acc parallel loop copy(c(2)%x) copyin(c(2)%y)
+  do i = 1, 30
+    c(2)%x(i) = c(2)%y(i) + c(2)%n
+  end do
+  if (any(c(1)%x /= 3) .or. any(c(2)%x /= 32)) error stop 'components'
+
   u = 1
   v = 2
   gain = 3
@@ -68,6 +81,14 @@ program sections_and_pieces
   !$acc end data
   print *, 'ok'
 contains
+  subroutine add_components(one)
+    type(cells) :: one
+    !$acc parallel loop copy(one%x) copyin(one%y)
+    do i = 1, one%n
+      one%x(i) = one%x(i) + one%y(i)
+    end do
+  end subroutine
+
   subroutine interleave(odd, even)
     real(8) :: odd(:), even(:)
     !$acc kernels copyin(odd) copyout(even)
