@@ -183,7 +183,7 @@ static void foreign_code_follows_an_attached_pointer(void) {
 
 static void scalar_with_another_name(void) {
   int scale = 1, *p = &scale, a[N];
-#pragma acc kernels
+#pragma acc kernels copy(p[0:1])
   for (int i = 0; i < N; i++) {
     a[i] = scale;
     *p += 1;

@@ -145,11 +145,18 @@ private:
   /// is in all but some strided sections.
   Value *passStride(const Variable &Array, Value *Stride, Value *BeforeOnHost,
                     Value *BeforeInside) {
-    Value *Divisor = emitMax(Host, BeforeOnHost, Host.getInt64(1));
-    return likely(
-        pass(Array, Stride),
-        Inner.CreateNSWMul(BeforeInside,
-                           pass(Array, Host.CreateSDiv(Stride, Divisor))));
+    // An integer division could trap, for all that LLVM knows, and would so
+    // keep neighbouring constructs apart. The launch tests the quotient anyway.
+    const auto AsReal = [&](Value *V) {
+      return Host.CreateSIToFP(V, Host.getDoubleTy());
+    };
+    Value *Quotient = Host.CreateFPToSI(
+        Host.CreateFDiv(AsReal(Stride),
+                        AsReal(emitMax(Host, BeforeOnHost, Host.getInt64(1)))),
+        Host.getInt64Ty());
+    return likely(pass(Array, Stride),
+                  Inner.CreateNSWMul(BeforeInside,
+                                     pass(Array, Host.CreateFreeze(Quotient))));
   }
 
   /// An absent argument reads as an array that is not allocated.
