@@ -241,6 +241,9 @@ private:
   void checkPrivate(const Item &It, bool IsOnLoop, Value &Address,
                     const DominatorTree &Dominators,
                     function_ref<bool(Instruction &)> InScope) {
+    // Its constructor or its type's defaults have set it.
+    if (It.Constructor != NoOperand)
+      return;
     bool IsEverSet = false;
     Instruction *Read =
         findReadOfUnset(Address, Dominators, InScope, IsEverSet);
