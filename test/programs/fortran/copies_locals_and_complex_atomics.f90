@@ -41,6 +41,18 @@ contains
     grown = v(:2)
     grown = v
   end function
+
+  pure real function second(v)
+    real, intent(in) :: v(2, 2)
+    second = v(1, 2)
+  end function
+
+  real function passed_on(v)
+    real :: v(:, :)
+    !$acc serial copyout(passed_on)
+    passed_on = second(v) + merge(100, 0, is_contiguous(v))
+    !$acc end serial
+  end function
 end module
 
 program main
@@ -83,6 +95,9 @@ program main
     r(i) = energy(x(:, i))
   end do
   if (any(r /= 32)) error stop 3
+
+  x(1, 2) = 5
+  if (passed_on(x(:2, :2)) /= 5 .or. passed_on(x(:, 2:2)) /= 101) error stop 7
 
   sums = 0
   single = 0

@@ -255,6 +255,29 @@ void expandArgumentCopy(hlfir::CopyOutOp Out) {
   In.erase();
 }
 
+/// Flang would call its runtime. An axis of one element may have any stride.
+void expandContiguityTest(fir::IsContiguousBoxOp Test) {
+  namespace arith = mlir::arith;
+  using Compare = arith::CmpIPredicate;
+  const Entity Array(Test.getBox());
+  if (Array.isAssumedRank())
+    return;
+  Builder B(Test);
+  Value Bytes = B.make<fir::BoxEleSizeOp>(B.getI64Type(), Array);
+  Value Dense = B.createBool(B.Loc, true);
+  for (int N = 0; N < (Test.getInnermost() ? 1 : Array.getRank()); ++N) {
+    auto Axis = B.make<fir::BoxDimsOp>(Array, B.number(N));
+    Dense = B.make<arith::AndIOp>(
+        Dense, B.make<arith::OrIOp>(
+                   B.compare(Compare::eq, Axis.getByteStride(), Bytes),
+                   B.compare(Compare::eq, Axis.getExtent(), B.number(1))));
+    Bytes = B.multiply(Bytes, Axis.getExtent());
+  }
+  Test->replaceAllUsesWith(
+      B.make<arith::OrIOp>(Dense, B.compare(Compare::eq, Bytes, B.number(0))));
+  Test.erase();
+}
+
 } // namespace
 
 void expandAssignments(Unit &U, FuncOp F) {
@@ -273,6 +296,7 @@ void expandAssignments(Unit &U, FuncOp F) {
 void expandCopies(mlir::ModuleOp Device) {
   llvm::for_each(collect<hlfir::AssignOp>(Device), expandAssignment);
   llvm::for_each(collect<hlfir::CopyOutOp>(Device), expandArgumentCopy);
+  llvm::for_each(collect<fir::IsContiguousBoxOp>(Device), expandContiguityTest);
 }
 
 } // namespace gangway::fortran

@@ -392,6 +392,17 @@ void expandCrayPointer(fir::CallOp Call) {
   Call.erase();
 }
 
+/// `expandCopies` computes this operation from the descriptor's strides.
+void restoreContiguityTest(fir::CallOp Call) {
+  const Value Box = numbersIn(Call.getOperand(0));
+  if (!Box || calleeOf(Call) != "_FortranAIsContiguous")
+    return;
+  Builder B(Call);
+  Call->replaceAllUsesWith(
+      B.make<fir::IsContiguousBoxOp>(Box, /*innermost=*/false));
+  Call.erase();
+}
+
 /// A comparison pads the shorter string with blanks in any case.
 void skipTrim(hlfir::CharTrimOp Trim) {
   if (!llvm::all_of(Trim->getUsers(),
@@ -421,6 +432,7 @@ void expandIntrinsics(FuncOp F) {
   ForCalls("_FortranAInitialize", skipInitialisation);
   ForCalls("_FortranATransfer", expandTransfer);
   ForCalls("_FortranAPointerAssociateScalar", expandCrayPointer);
+  ForCalls("_FortranAIsContiguous", restoreContiguityTest);
   ForCalls("_FortranASpread", expandSpread);
   ForCalls("_FortranAFindlocDim", expandSearch);
   llvm::for_each(collect<hlfir::CharTrimOp>(F), skipTrim);
