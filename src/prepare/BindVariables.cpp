@@ -418,9 +418,12 @@ private:
       return;
     Type *T = First->getType();
     IRBuilder<> End(Return);
-    emitPlaceholder(End, placeholder::Result, End.getVoidTy(),
-                    {addResult(X, T, OnHost), End.CreateLoad(T, Piece), First},
-                    MemoryEffects::inaccessibleMemOnly());
+    CallInst *Result = emitPlaceholder(
+        End, placeholder::Result, End.getVoidTy(),
+        {addResult(X, T, OnHost), End.CreateLoad(T, Piece), First},
+        MemoryEffects::inaccessibleMemOnly());
+    if (X.IsHandedBack && !T->isPointerTy())
+      Result->addFnAttr(Attribute::get(End.getContext(), BoundAttribute));
   }
 
   Region &R;

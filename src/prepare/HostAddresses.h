@@ -18,6 +18,9 @@ void comparePointersOnHost(Region &R, llvm::Function &Code);
 void returnPointersToHost(Region &R, llvm::Function &Code, Diagnostics &Diags);
 /// Whether a `placeholder::Result` is of a pointer, whatever its type is now.
 bool givesPointer(const llvm::CallBase &Result);
+/// An attribute of a `placeholder::Result` of a Fortran pointer's bound. Like
+/// the pointer, it goes to the host's variable even if that is mapped.
+constexpr llvm::StringLiteral BoundAttribute = "gangway-bound";
 
 /// What the runtime is told of a `placeholder::HostRead` of a pointer.
 void setPointerRead(llvm::CallBase &Read, abi::PointerRead How);

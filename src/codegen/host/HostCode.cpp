@@ -56,6 +56,8 @@ static void lowerResult(CallBase &Result, Value *Handle) {
     Result.eraseFromParent();
     return;
   }
+  if (Result.hasFnAttr(BoundAttribute))
+    B.CreateStore(Last, Result.getArgOperand(0));
   Value *From = createEntryAlloca(*Result.getFunction(), Last->getType());
   B.CreateStore(Last, From);
   emitCall(

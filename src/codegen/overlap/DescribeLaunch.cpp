@@ -157,7 +157,8 @@ void sendOutputs(CallBase &Kernel, Value *Handle) {
       return;
     for (const Use &Put : Output->uses()) {
       CallBase *Result = asCallTo(Put.getUser(), placeholder::Result);
-      if (!Result || Put.getOperandNo() != 1 || givesPointer(*Result))
+      if (!Result || Put.getOperandNo() != 1 || givesPointer(*Result) ||
+          Result->hasFnAttr(BoundAttribute))
         return;
       Results.emplace_back(Result, Output->getIndices()[0]);
     }

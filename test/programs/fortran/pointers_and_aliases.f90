@@ -4,6 +4,8 @@ module pointers_and_aliases_parts
   type levels
     real, pointer :: old(:), new(:)
   end type
+  real, pointer :: declared(:)
+  !$acc declare create(declared)
 contains
   subroutine exchange(u, v)
     !$acc routine seq
@@ -56,6 +58,12 @@ program pointers_and_aliases
   !$acc end data
   if (any(a /= 6) .or. any(b /= 5)) error stop 'swapped values'
   if (.not. associated(u, b) .or. .not. associated(t, a(3:9:2))) error stop 'swapped pointers'
+
+  declared => a
+  !$acc serial copy(a, b)
+  declared => b(2:4)
+  !$acc end serial
+  if (.not. associated(declared, b(2:4))) error stop 'declared pointer'
 
   ! A pointer that each iteration sets is a temporary.
   grid = 1
