@@ -457,8 +457,10 @@ class PluginAction final : public frontend::PluginParseTreeAction {
       return run(CompileAction());
     // The prescanner drops the directives that it is not told of, as comments.
     // The output may well be compiled with other flags.
-    common::LanguageFeatureControl &Features =
-        getInstance().getInvocation().getFortranOpts().features;
+    parser::Options &Options = getInstance().getInvocation().getFortranOpts();
+    // Flang sets this for its own `-E`. It keeps the sentinel of `!$` lines.
+    Options.prescanAndReformat = true;
+    common::LanguageFeatureControl &Features = Options.features;
     Features.Enable(common::LanguageFeature::OpenACC);
     Features.Enable(common::LanguageFeature::OpenMP);
     run(frontend::PrintPreprocessedAction());
