@@ -82,6 +82,9 @@ struct Schedule {
   unsigned MostLanes = DefaultBlockLanes;
   /// Whether a launch may use fewer points when there is little work.
   bool FitPoints = true;
+  /// Whether a launch may use smaller gangs when there is little work, so that
+  /// it reaches more of the multiprocessors.
+  bool FitGangs = false;
   /// Lanes to leave idle before x starts, so that warps start on a cache line.
   unsigned Shift = 0;
 

@@ -322,6 +322,11 @@ private:
       S.MaxWidth = WarpLanes;
     if (Transposes && S.Axes.size() > 1 && S.Axes[1].Loops.size() == 1)
       shapeTranspose(Body);
+    // Private arrays are laid out for a gang of one size.
+    S.FitGangs =
+        S.Points == 1 && none_of(F.Memory.in(*Body.L), [](const Access *A) {
+          return any_of(A->Objects, isLocal);
+        });
   }
 
   /// A warp takes a small square, so that it touches few cache lines on either

@@ -115,6 +115,19 @@ private:
     return Wish ? B.CreateSelect(B.CreateIsNull(Wish), Fitted, Wish) : Fitted;
   }
 
+  /// The most lanes that still give each multiprocessor of a large GPU a gang.
+  Value *fitGang(Value *Total, Value *Most) {
+    constexpr uint64_t EnoughGangs = 128;
+    Value *Lanes = Most;
+    for (unsigned Fewer = DefaultBlockLanes / 2; Fewer >= WarpLanes; Fewer /= 2)
+      Lanes = B.CreateSelect(
+          B.CreateICmpSLT(Total, B.getInt64(2 * Fewer * EnoughGangs)),
+          emitMin(B, Most, B.getInt64(Fewer)), Lanes);
+    return S.Wishes[0]
+               ? B.CreateSelect(B.CreateIsNull(S.Wishes[0]), Lanes, Most)
+               : Lanes;
+  }
+
   void fitFlat(CallBase &Nest) {
     constexpr uint64_t MostAlongZ = 64;
     Value *Total = iterations(Nest, Bands.of(&Nest)->Order);
@@ -123,7 +136,17 @@ private:
     G.Points = S.FitPoints && Total ? fitPoints(Total) : B.getInt64(S.Points);
     G.Points = wished(2, G.Points);
     G.MaxLanes = S.Axes[0].Lanes ? abi::MaxLanes : S.MostLanes;
+    const bool FitsGang = S.FitGangs && Total && S.TallyInputs.empty();
+    if (FitsGang && all_of(S.Axes, [](const Axis &Along) {
+          return isa_and_nonnull<ConstantInt>(Along.Lanes);
+        })) {
+      G.MaxLanes = 1;
+      for (const Axis &Along : S.Axes)
+        G.MaxLanes *= cast<ConstantInt>(Along.Lanes)->getZExtValue();
+    }
     Value *Room = B.getInt64(G.MaxLanes);
+    if (FitsGang)
+      Room = fitGang(Total, Room);
     for (const auto [Index, Along] : enumerate(S.Axes)) {
       Value *Length = iterations(Nest, Along.Loops);
       if (Length && Index == 0 && S.Style == Walk::March && Along.Each > 1)
