@@ -379,9 +379,7 @@ class BodyDrawer(ValueDrawer):
         )
         scope = replace(scope, values=[*values])
         self.allowance = self.pick({0: 3, 1: 4 * noise, 2: 2 * noise, 3: noise})
-        if self.chance(
-            0.9 if self.features & IN_BODIES else 0.5 * self.has("structs")
-        ):
+        if self.chance(0.9 if self.features & IN_BODIES else 0.5 * self.has("structs")):
             self.allowance = max(self.allowance, 1)
         if wide and self.chance(0.6 if self.has("sections") else 0.3):
             inner, scope = self.open_loop(scope, self.inner_trips(scope))

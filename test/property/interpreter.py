@@ -149,7 +149,7 @@ class Trace:
         self.stored: set[Cell] = set()
         self.took_nans: set[str] = set()
         self.statements = 0
-        self.declare([*program.members])
+        self.declare([*program.members, *program.variables])
         self.block([*program.pointers, *program.body])
         # Only in order is a NaN forgotten when a number follows it.
         if not all(math.isnan(self.scalars[name]) for name in self.took_nans):

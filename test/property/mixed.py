@@ -38,7 +38,7 @@ from model import (
     used,
 )
 from names import FEATURES, Feature
-from placement import keep_on_device, map_each_construct
+from placement import holder_of, keep_on_device, map_each_construct
 from promises import Promiser
 
 MOST_RESULTS = 16
@@ -145,6 +145,17 @@ class MixedDrawer(BodyDrawer):
             steps = [Guard(modulo(index("s"), 2), Affine(1), steps)]
         return [Construct("kernels", steps)]
 
+    def follow_on_host(self) -> Block:
+        """A kernel changes pointers, and the host fetches them and follows one."""
+        pointers = self.movable(True)
+        targets = dict.fromkeys(point.target for point in self.program.pointers)
+        fetched = [holder_of(pointers), *map(Section, targets)]
+        return [
+            Construct("kernels", self.repoint(True)),
+            Standalone("update", Clauses({"self": fetched})),
+            self.observe(self.some_element(self.any_of(pointers))),
+        ]
+
     def use_found_pointer(self) -> Block:
         """A kernel finds an address, and the next one takes it as a device pointer."""
         target = self.any_of([point.target for point in self.program.pointers])
@@ -248,7 +259,8 @@ class MixedDrawer(BodyDrawer):
 
     def assign_result(self) -> Block:
         """A function fills its result in a kernel, and a mapped array takes it."""
-        array = self.any_of([each for each in self.plain if len(each.extents) == 1])
+        array = Array(self.new_name("w"), "private", (self.trips,), type=self.type)
+        self.program.variables.append(array)
         value = modulo(Binary("*", self.hidden(7), index("i")))
         loop = Loop("i", Affine(0), Affine(array.extents[0] - 1))
         loop.body = [Assign(Element(array, (index("i"),)), value)]
@@ -257,7 +269,15 @@ class MixedDrawer(BodyDrawer):
         function = Outlined(
             self.new_name("function"), [construct], level="", result=array
         )
-        return [function, update("device", Section(array))]
+        self.previous = array
+        reader = Construct("kernels", [self.outer_loop(self.any_of(self.plain), [])])
+        return [
+            Standalone("enter data", Clauses({"create": [Section(array)]})),
+            function,
+            update("device", Section(array)),
+            reader,
+            Standalone("exit data", Clauses({"delete": [Section(array)]})),
+        ]
 
     def whole_extreme(self) -> Block:
         extreme = Extreme(self.any_of(["max", "min"]), self.field_with_nans())
@@ -273,8 +293,9 @@ class MixedDrawer(BodyDrawer):
             self.move_pointers: moves,
             self.use_found_pointer: 3 * finds,
             self.write_behind: resident * (0.5 + 5 * self.holder_is_mapped),
-            self.assign_result: (resident and fortran) * (0.2 + 2 * has("sections")),
+            self.assign_result: (resident and fortran) * (0.2 + 4 * has("sections")),
             self.whole_extreme: 8 * (has("nans") and fortran),
+            self.follow_on_host: 4 * self.holder_is_mapped,
         }
         return self.pick(weights)()
 
@@ -333,6 +354,7 @@ class MixedDrawer(BodyDrawer):
         return (
             self.has("aliases")
             and all(each.extents and not each.route for each in arrays)
+            and not any(each.layout == "private" for each in arrays)
             and not any(
                 each in self.program.results for each in parts_of(Scalar, construct)
             )

@@ -119,15 +119,18 @@ def condition(drawer: NameDrawer, holds: bool) -> str:
     return f"if({drawer.parameter(int(holds)).name} > 0)"
 
 
+def holder_of(pointers: list[Array]) -> Section:
+    if pointers[0].route == "rows":
+        return Section(Array("rows", "member", (len(pointers),)))
+    return Section(Array("rec", "member", ()))
+
+
 def map_holder(drawer: NameDrawer, body: list[Statement]) -> list[Statement]:
     """Maps the struct or the table, and then attaches the pointers in it."""
     pointers = [
         point.pointer for point in drawer.program.pointers if point.pointer.route
     ]
-    holder = Array("rec", "member", ())
-    if pointers[0].route == "rows":
-        holder = Array("rows", "member", (len(pointers),))
-    holders = {drawer.any_of(["copy", "copyin"]): [Section(holder)]}
+    holders = {drawer.any_of(["copy", "copyin"]): [holder_of(pointers)]}
     links = {"attach": list(map(by_name, pointers))}
     if drawer.chance(0.6):
         links = {drawer.any_of(["copy", "copyin", "present"]): sections(pointers)}
@@ -144,7 +147,9 @@ def map_holder(drawer: NameDrawer, body: list[Statement]) -> list[Statement]:
 def keep_on_device(drawer: NameDrawer, body: list[Statement]) -> list[Statement]:
     program = drawer.program
     statics = [array for array in program.arrays if array.layout == "static"]
-    if drawer.is_fortran and statics and drawer.chance(0.3):
+    # Its pieces cannot be joined once their device addresses are in use.
+    may_join = not (drawer.holder_is_mapped or drawer.bypasses_queues)
+    if drawer.is_fortran and statics and drawer.chance(0.3) and may_join:
         program.common = f"{program.name}_block"
     for construct in parts_of(Construct, body):
         named = [drawer.reached(a) for a in arrays_in(construct) if a in program.arrays]
