@@ -160,6 +160,8 @@ class Promiser:
             a for a in whole if isinstance(a, Affine) and a.terms == ((1, loop.index),)
         ]
         is_elemental = len(uses) == len(whole) and store.target.subscripts[0] in whole
+        # A temporary for the right side must have its size when the construct starts.
+        is_elemental &= not parts_of(Element, [loop.first, loop.last])
         loop.form = (
             "array" if is_elemental and self.drawer.chance(0.7) else "concurrent"
         )
