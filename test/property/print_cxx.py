@@ -32,15 +32,25 @@ class CxxPrinter(CPrinter):
         self.uses_vectors = self.style.random() < 0.6 and not program.aliases
         self.has_nans = any(each.nans for each in parts_of(Accumulate, program.body))
 
+    def is_unwrapped(self) -> bool:
+        """Another file's routine would follow the host's pointer in a container."""
+        return bool(self.inside and self.inside.in_other_file)
+
     def is_vector(self, array: Array) -> bool:
-        # Another file's routine would follow the host's pointer in the vector.
-        if self.inside and self.inside.in_other_file:
-            return False
-        return self.uses_vectors and array.layout in ("linear", "swapped")
+        wraps = self.uses_vectors and not self.is_unwrapped()
+        return wraps and array.layout in ("linear", "swapped")
+
+    def is_view(self, array: Array) -> bool:
+        return array.layout == "variable" and not self.is_unwrapped()
+
+    def is_flat(self, array: Array) -> bool:
+        return array.layout == "variable" or super().is_flat(array)
 
     def actual(self, routine: Outlined, array: Array) -> str:
-        unwraps = routine.in_other_file and self.is_vector(array)
-        return super().actual(routine, array) + ".data()" * unwraps
+        name = super().actual(routine, array)
+        if routine.in_other_file and self.is_view(array):
+            return f"{name}.data"
+        return name + ".data()" * (routine.in_other_file and self.is_vector(array))
 
     def is_reference(self, array: Array) -> bool:
         return array.layout == "pointer" and not array.extents
@@ -60,7 +70,7 @@ class CxxPrinter(CPrinter):
     def element(self, element: Element) -> str:
         if self.is_reference(element.array):
             return element.array.name
-        if element.array.layout != "variable":
+        if not self.is_view(element.array):
             return super().element(element)
         subscripts = ", ".join(map(self.expression, element.subscripts))
         return f"{element.array.name}({subscripts})"
@@ -84,7 +94,7 @@ class CxxPrinter(CPrinter):
     def parameter(self, array: Array) -> str:
         if self.is_vector(array):
             return f"std::vector<{array.type}> &{array.name}"
-        if array.layout == "variable":
+        if self.is_view(array):
             return f"View<{array.type}> {array.name}"
         return super().parameter(array)
 
