@@ -5,6 +5,9 @@
 #include "pipeline/ManageHeap.h"
 #include "pipeline/Pipeline.h"
 #include "pipeline/RefuseOpenMpTarget.h"
+#include "region/Failures.h"
+#include "region/LargeLocals.h"
+#include "region/Markers.h"
 #include "sanitize/InstrumentHost.h"
 
 #include "llvm/Passes/PassBuilder.h"
@@ -36,6 +39,12 @@ cl::opt<bool> Managed("gangway-managed", cl::Hidden);
 /// `-Ktrap`. For that alone, the driver loads the plugin with no `Targets`.
 cl::opt<bool> Traps("gangway-traps", cl::Hidden);
 
+/// Set for C and C++, unless `-Mstack_arrays` says otherwise.
+cl::opt<bool> HeapArrays("gangway-heap-arrays", cl::Hidden);
+
+/// Marks the user's functions in a file with directives.
+constexpr StringLiteral HostFunctionAttribute = "gangway-host-function";
+
 struct DirectivesPass : PassInfoMixin<DirectivesPass> {
   explicit DirectivesPass(bool Optimizes) : Optimizes(Optimizes) {}
   bool Optimizes;
@@ -51,6 +60,10 @@ struct DirectivesPass : PassInfoMixin<DirectivesPass> {
   }
   PreservedAnalyses compile(Module &M) const {
     refuseOpenMpTarget(M);
+    if (HeapArrays && M.getFunction(marker::Directive))
+      for (Function &F : M)
+        if (!F.isDeclaration())
+          F.addFnAttr(HostFunctionAttribute);
     const Options Opts{Targets,  Report,      Capabilities, FastMath,
                        LineInfo, MathLibrary, Ptxas,        PrintStages,
                        Sanitize, Disabled,    TuneWidely,   TuningFile,
@@ -68,6 +81,22 @@ struct DirectivesPass : PassInfoMixin<DirectivesPass> {
 struct ManagedHeapPass : PassInfoMixin<ManagedHeapPass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
     manageHeap(M);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+/// Work arrays for the device are often locals that no stack could hold. It
+/// runs last, so that the optimiser has seen each as a plain local.
+struct LargeLocalsPass : PassInfoMixin<LargeLocalsPass> {
+  static PreservedAnalyses run(Function &F,
+                               FunctionAnalysisManager & /*Known*/) {
+    // More than a signal handler or an allocator would have.
+    constexpr uint64_t LargestOnStack = uint64_t{1} << 20;
+    if (!F.hasFnAttribute(HostFunctionAttribute))
+      return PreservedAnalyses::all();
+    F.removeFnAttr(HostFunctionAttribute);
+    moveLargeLocalsToHeap(F, {LargestOnStack, true, emitFailure});
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
@@ -100,6 +129,7 @@ void registerPasses(PassBuilder &Builder) {
       Passes.addPass(createModuleToFunctionPassAdaptor(CompareExtremesPass()));
     if (Managed)
       Passes.addPass(ManagedHeapPass());
+    Passes.addPass(createModuleToFunctionPassAdaptor(LargeLocalsPass()));
   });
 }
 

@@ -101,6 +101,8 @@ void addClangPlugins(const Request &R, Arguments &To) {
   // A plain `-mllvm` would reach the assembler and the linker too.
   for (const std::string &Option : passOptions(R))
     add(To, {"-Xclang", "-mllvm", "-Xclang", Option});
+  if (!R.StackArrays)
+    add(To, {"-Xclang", "-mllvm", "-Xclang", "-gangway-heap-arrays"});
 }
 
 Arguments compileArguments(const Request &R) {

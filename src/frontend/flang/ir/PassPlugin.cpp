@@ -1,5 +1,6 @@
 /// The plugin is a pass plugin too, to act before and after the middle.
 #include "frontend/flang/ir/Steps.h"
+#include "region/LargeLocals.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -76,12 +77,24 @@ struct AfterMiddle : PassInfoMixin<AfterMiddle> {
   static bool isRequired() { return true; }
 };
 
+/// Flang puts automatic arrays and many temporaries on the stack whatever their
+/// size. Writing this much takes far longer than `malloc`, and a usual stack
+/// holds over a hundred such arrays.
+constexpr uint64_t LargestOnStack = uint64_t{64} * 1024;
+
+void emitRuntimeError(IRBuilderBase &B, const Twine &Message) {
+  const Module &M = *B.GetInsertBlock()->getModule();
+  emitCall(B, "_FortranAReportFatalUserError", B.getVoidTy(),
+           {B.CreateGlobalString(Message.str()),
+            B.CreateGlobalString(M.getSourceFileName()), B.getInt32(0)});
+}
+
 /// Runs last, so that the optimiser has seen each array as a plain local.
 struct LargeLocalsPass : PassInfoMixin<LargeLocalsPass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     for (Function &F : M) {
       if (!StackArrays && F.hasFnAttribute(ProcedureAttribute))
-        moveLargeLocalsToHeap(F);
+        moveLargeLocalsToHeap(F, {LargestOnStack, false, emitRuntimeError});
       F.removeFnAttr(ProcedureAttribute);
     }
     return PreservedAnalyses::none();

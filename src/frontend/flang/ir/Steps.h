@@ -46,11 +46,6 @@ bool replacePrints(Unit &U, llvm::Function &F);
 /// code that Flang would have run on the host.
 void restoreHostVersions(llvm::Module &M);
 
-/// Has each local of `F` that is larger than 64 KiB come from the heap, since
-/// Flang puts automatic arrays and many temporaries on the stack whatever their
-/// size. One of run-time size is tested each time that it is made.
-void moveLargeLocalsToHeap(llvm::Function &F);
-
 llvm::CallBase &bodyCallAfter(llvm::CallBase &Hook);
 bool isDeviceCode(const llvm::Function &F);
 

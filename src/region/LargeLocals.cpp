@@ -1,53 +1,40 @@
-/// A large local leaves a small record on the stack in its place, and the
-/// function keeps a list of those records. So whatever gives the stack back, a
-/// `stackrestore` or a return, can free the blocks whose records go with it.
-///
-///   p = alloca(bytes)   =>   p = alloca(large ? sizeof(record) : bytes)
-///                            if (large) { *p = {list, malloc(bytes)}; list =
-///                            p;
-///                                         p = p->block; }
-///   stackrestore(top)   =>   for (; list && list < top; list = list->next)
-///                              free(list->block);
-///                            stackrestore(top)
-#include "frontend/flang/ir/Steps.h"
+#include "region/LargeLocals.h"
+
+#include "region/IRUtils.h"
+#include "region/Names.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/EscapeEnumerator.h"
 
 using namespace llvm;
 
-namespace gangway::fortran {
+namespace gangway {
 namespace {
 
-/// Writing this much takes far longer than `malloc`, and a usual stack of 8 MiB
-/// holds over a hundred such arrays.
-constexpr uint64_t LargestOnStack = 64 * 1024;
 constexpr uint64_t RecordBytes = 2 * sizeof(void *);
 
 Value *blockOf(IRBuilderBase &B, Value *Record) {
   return B.CreateConstGEP1_64(B.getPtrTy(), Record, 1);
 }
 
-Value *allocate(IRBuilderBase &B, Value *Bytes, Align Alignment) {
+Value *allocate(IRBuilderBase &B, Value *Bytes, Align Alignment,
+                const LocalsPolicy &Policy) {
   const uint64_t Unit = std::max(Alignment.value(), alignof(std::max_align_t));
   Value *Rounded = B.CreateAnd(B.CreateAdd(Bytes, B.getInt64(Unit - 1)), -Unit);
   Value *Block =
       emitCall(B, "aligned_alloc", B.getPtrTy(), {B.getInt64(Unit), Rounded});
   emitIf(B, B.CreateIsNull(Block), [&] {
-    const Function &F = *B.GetInsertBlock()->getParent();
-    emitCall(
-        B, "_FortranAReportFatalUserError", B.getVoidTy(),
-        {B.CreateGlobalString(
-             ("no memory for a local array of '" + F.getName() + "'").str()),
-         B.CreateGlobalString(F.getParent()->getSourceFileName()),
-         B.getInt32(0)});
+    Policy.Stop(B, "no memory for a local array of '" +
+                       sourceNameOf(*B.GetInsertBlock()->getParent()) + "'");
   });
   return Block;
 }
 
-void moveIfLarge(AllocaInst &Local, Instruction *Place, Value *List) {
+void moveIfLarge(AllocaInst &Local, Instruction *Place, Value *List,
+                 const LocalsPolicy &Policy) {
   for (User *U : make_early_inc_range(Local.users()))
     if (auto *I = cast<Instruction>(U); I->isLifetimeStartOrEnd())
       I->eraseFromParent();
@@ -56,7 +43,7 @@ void moveIfLarge(AllocaInst &Local, Instruction *Place, Value *List) {
       B.CreateMul(B.CreateZExtOrTrunc(Local.getArraySize(), B.getInt64Ty()),
                   B.getInt64(Local.getDataLayout().getTypeAllocSize(
                       Local.getAllocatedType())));
-  Value *IsLarge = B.CreateICmpUGT(Bytes, B.getInt64(LargestOnStack));
+  Value *IsLarge = B.CreateICmpUGT(Bytes, B.getInt64(Policy.LargestOnStack));
   AllocaInst *Stack = B.CreateAlloca(
       B.getInt8Ty(), B.CreateSelect(IsLarge, B.getInt64(RecordBytes), Bytes));
   Stack->setAlignment(std::max(Local.getAlign(), Align(alignof(void *))));
@@ -65,7 +52,7 @@ void moveIfLarge(AllocaInst &Local, Instruction *Place, Value *List) {
   Value *Address = emitIfElse(
       B, IsLarge,
       [&] {
-        Value *Block = allocate(B, Bytes, Local.getAlign());
+        Value *Block = allocate(B, Bytes, Local.getAlign(), Policy);
         B.CreateStore(B.CreateLoad(B.getPtrTy(), List), Stack);
         B.CreateStore(Block, blockOf(B, Stack));
         B.CreateStore(Stack, List);
@@ -97,11 +84,11 @@ void release(Instruction *Before, Value *List, Value *Top) {
 
 } // namespace
 
-void moveLargeLocalsToHeap(Function &F) {
+void moveLargeLocalsToHeap(Function &F, const LocalsPolicy &Policy) {
   SmallVector<AllocaInst *> Locals = instructionsOf<AllocaInst>(F);
   erase_if(Locals, [&](const AllocaInst *Local) {
     const auto Size = Local->getAllocationSize(F.getDataLayout());
-    return Size && Size->getFixedValue() <= LargestOnStack;
+    return Size && Size->getFixedValue() <= Policy.LargestOnStack;
   });
   if (Locals.empty())
     return;
@@ -120,15 +107,18 @@ void moveLargeLocalsToHeap(Function &F) {
   // Those of fixed size come first, so the list stays in the stack's order.
   Instruction *FixedEnd = B.CreateIntrinsic(Intrinsic::donothing, {});
   for (AllocaInst *Local : Locals)
-    moveIfLarge(*Local, is_contained(Fixed, Local) ? FixedEnd : Local, List);
+    moveIfLarge(*Local, is_contained(Fixed, Local) ? FixedEnd : Local, List,
+                Policy);
   FixedEnd->eraseFromParent();
-  for (Instruction *I : instructionsOf<Instruction>(F)) {
-    const auto *Call = dyn_cast<IntrinsicInst>(I);
-    if (Call && Call->getIntrinsicID() == Intrinsic::stackrestore)
-      release(I, List, Call->getArgOperand(0));
-    else if (isa<ReturnInst>(I))
-      release(I, List, nullptr);
-  }
+  for (IntrinsicInst *Call : instructionsOf<IntrinsicInst>(F))
+    if (Call->getIntrinsicID() == Intrinsic::stackrestore)
+      release(Call, List, Call->getArgOperand(0));
+  SmallVector<Instruction *> Ends;
+  EscapeEnumerator Escapes(F, "large.locals.cleanup", Policy.HasExceptions);
+  while (const IRBuilder<> *End = Escapes.Next())
+    Ends.push_back(&*End->GetInsertPoint());
+  for (Instruction *End : Ends)
+    release(End, List, nullptr);
 }
 
-} // namespace gangway::fortran
+} // namespace gangway
