@@ -3,7 +3,8 @@
 /// Proves: a valid hull holds every access. An exact one is reached at both
 /// ends, and an overwritten one has each of its bytes stored.
 /// Assumes: where only data decides whether any access happens, as in
-/// `if (mask[i]) a[i] = 0`, the array is long enough for all of them.
+/// `if (mask[i]) a[i] = 0`, all of them may. The runtime leaves out the part of
+/// such a range that is not in the process's memory.
 #ifndef GANGWAY_ANALYSIS_EXTENTS_H
 #define GANGWAY_ANALYSIS_EXTENTS_H
 

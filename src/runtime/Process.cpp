@@ -5,7 +5,9 @@
 #include <link.h>
 #include <pthread.h>
 #include <span>
+#include <sys/syscall.h>
 #include <unistd.h>
+#include <utility>
 
 namespace gangway::runtime {
 namespace {
@@ -43,6 +45,16 @@ Search search(Address A) {
   return S;
 }
 
+/// Linux fetches the signal set before it looks at the first argument, so this
+/// invalid call changes nothing, and its error tells whether the fetch worked.
+bool isReadablePage(uint64_t Number) {
+  constexpr long SignalSetBytes = 8;
+  const int Saved = errno;
+  syscall(SYS_rt_sigprocmask, -1L, Number * SmallestPage, nullptr,
+          SignalSetBytes);
+  return std::exchange(errno, Saved) != EFAULT && Number != 0;
+}
+
 Range findStack() {
   pthread_attr_t Attributes;
   if (pthread_getattr_np(pthread_self(), &Attributes) != 0)
@@ -74,6 +86,22 @@ std::string loadedFileAt(Address A) {
 }
 
 Range constantsAt(Address A) { return search(A).Constants; }
+
+Range readablePartOf(Range Bytes) {
+  if (Bytes.empty())
+    return Bytes;
+  const uint64_t First = Bytes.Begin / SmallestPage;
+  const uint64_t Last = (Bytes.End - 1) / SmallestPage;
+  const bool HasFirst = isReadablePage(First);
+  const bool HasLast = Last == First ? HasFirst : isReadablePage(Last);
+  if (HasFirst == HasLast)
+    return HasFirst ? Bytes : Range();
+  uint64_t Edge = HasFirst ? First : Last;
+  while (isReadablePage(HasFirst ? Edge + 1 : Edge - 1))
+    Edge = HasFirst ? Edge + 1 : Edge - 1;
+  return HasFirst ? Range{Bytes.Begin, (Edge + 1) * SmallestPage}
+                  : Range{Edge * SmallestPage, Bytes.End};
+}
 
 bool isOnThisStack(Address A) {
   thread_local const Range Stack = findStack();

@@ -18,6 +18,11 @@ std::string loadedFileAt(Address A);
 /// The read-only part of an executable or shared library that holds `A`.
 Range constantsAt(Address A);
 
+constexpr uint64_t SmallestPage = 4 * KiB;
+
+/// The range, without the pages at either end that the process cannot read.
+Range readablePartOf(Range Bytes);
+
 /// Whether `A` is in a caller's frame.
 bool isOnThisStack(Address A);
 

@@ -97,6 +97,13 @@ std::vector<Mapping *> PresentTable::findAllByBase(Address Base) const {
   return Found;
 }
 
+bool PresentTable::hasSeveralWith(Address Base) const {
+  // Only a section that does not start at its base is listed here.
+  const auto Listed = ByBase.lower_bound({Base, nullptr});
+  return Listed != ByBase.end() && Listed->first == Base &&
+         findAllByBase(Base).size() > 1;
+}
+
 Mapping *PresentTable::findContaining(Range Host) const {
   Mapping *M = findOverlap(Host);
   return M && M->Host.contains(Host) ? M : nullptr;

@@ -155,6 +155,8 @@ public:
   std::vector<Mapping *> findAll(Range Host) const;
   /// All that clauses have reached from `Base`.
   std::vector<Mapping *> findAllByBase(Address Base) const;
+  /// Whether `findAllByBase` gives more than one.
+  bool hasSeveralWith(Address Base) const;
   Mapping *findHolding(Address A) const { return findOverlap(Range::at(A, 1)); }
   Mapping *findContaining(Range Host) const;
   Mapping *findOnDevice(Address A) const;

@@ -1,5 +1,6 @@
 /// What each data clause does to the present table.
 #include "runtime/Errors.h"
+#include "runtime/Process.h"
 #include "runtime/data/Section.h"
 #include "runtime/data/SeparateData.h"
 #include "runtime/data/SkippedClauses.h"
@@ -203,7 +204,7 @@ Range SeparateData::widen(Range Section, std::span<const abi::Item> Later,
                              ? enclose(Other)
                              : Range();
       if (More.overlaps(Section) && !Table.findOverlap(More))
-        Section = Section.join(More);
+        Section = Section.join(IsImplicit ? readablePartOf(More) : More);
     }
   }
   return Section;
@@ -244,7 +245,7 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
   const bool CanMap = mapsItself(I) && !Section.empty();
   // A mapping that this region inferred is no promise about other accesses.
   if (M && CanMap && M->ImplicitIn == R.Serial)
-    M = findWhole(R, I, Used.empty() ? Section : Used);
+    M = findWhole(R, I, readablePartOf(Used.empty() ? Section : Used));
 
   if (!M) {
     const Address Inside = Section.empty() ? baseOf(I) : Section.Begin;
@@ -262,6 +263,10 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
         failAbsent(R, I, Section);
       return;
     }
+    // Where only data decides on an access, its range may leave the array.
+    Section = readablePartOf(Section);
+    if (Section.empty())
+      return;
     M = &create(R, I, widen(Section, Later, true));
     M->ImplicitIn = R.Serial;
     Table.noteBase(*M, baseOf(I));

@@ -202,13 +202,14 @@ std::vector<Mapping *> SeparateData::findUsedPieces(const abi::Item &I,
       Pieces.clear();
     return Pieces;
   }
-  // Sections that separate directives map are taken to be for separate kernels,
-  // as in a pipeline, where the whole array may not even fit.
+  // A construct's own section, or that of a `data` construct, is the one that
+  // is meant, as in a pipeline. Any that `enter data` has mapped may be.
+  const bool MayUseAny = (I.Flags & abi::UnknownSize) && M.Dynamic != 0;
   std::vector<Mapping *> Pieces =
       HasMembers ? Table.findAll(enclose(I)) : std::vector<Mapping *>();
   Pieces.push_back(&M);
   for (Mapping *Other : Table.findAllByBase(baseOf(I)))
-    if (Other->MadeIn == M.MadeIn)
+    if (Other->MadeIn == M.MadeIn || (MayUseAny && Other->Dynamic != 0))
       Pieces.push_back(Other);
   if (M.Block)
     for (Mapping *Other : Table.findAll(M.Block->Host))
@@ -223,7 +224,7 @@ bool SeparateData::enterUsedPieces(Region &R, abi::Item &I, Mapping &M) {
   const std::optional<Range> Used = usedRange(I);
   const bool HasMembers = (I.Flags & abi::HasMembers) != 0;
   if (Used ? Used->empty() || M.Host.contains(*Used)
-           : !M.Block && !M.HasSiblings &&
+           : !M.Block && !M.HasSiblings && !Table.hasSeveralWith(baseOf(I)) &&
                  (!HasMembers || M.Host.contains(enclose(I))))
     return false;
   std::vector<Mapping *> Pieces = findUsedPieces(I, M);

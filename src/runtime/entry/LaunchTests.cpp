@@ -6,10 +6,7 @@
 #include "runtime/Process.h"
 #include "runtime/entry/Entries.h"
 
-#include <cerrno>
 #include <cstdio>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace gangway::runtime::entry {
 namespace {
@@ -52,15 +49,6 @@ bool conflict(const abi::OverlapTest &Test, const Placed &X, const Placed &Y) {
          !std::ranges::binary_search(
              std::span(Test.MayCoincide, Test.NumMayCoincide),
              abi::pairKey(X.Position, Y.Position));
-}
-
-/// Linux fetches the signal set before it looks at the first argument, so this
-/// invalid call changes nothing, and its error tells whether the fetch worked.
-bool isReadablePage(Address Page) {
-  constexpr long SignalSetBytes = 8;
-  const int Saved = errno;
-  syscall(SYS_rt_sigprocmask, -1L, Page, nullptr, SignalSetBytes);
-  return std::exchange(errno, Saved) != EFAULT;
 }
 
 /// Whether the address is in a mapping, or in the device's own memory.
@@ -133,16 +121,15 @@ void __gw_note_fallback(abi::Region *R, const abi::Site *Where,
 
 const void *__gw_if_readable(abi::Region *R, const void *From, int64_t Bytes,
                              uint64_t *Page) {
-  constexpr uint64_t PageBytes = 4 * KiB;
   const Range Wanted = Range::at(toAddress(From), Bytes);
-  const Address First = Wanted.Begin / PageBytes * PageBytes;
-  const Address Last = (Wanted.End - 1) / PageBytes * PageBytes;
+  const Address First = Wanted.Begin / SmallestPage * SmallestPage;
+  const Address Last = (Wanted.End - 1) / SmallestPage * SmallestPage;
   if (First == 0)
     return nullptr;
   if ((First == *Page && Last == *Page) || isOnThisStack(Wanted.Begin) ||
       isKnownToDevice(*R, Wanted))
     return From;
-  if (isReadablePage(First) && (Last == First || isReadablePage(Last))) {
+  if (readablePartOf(Wanted) == Wanted) {
     *Page = Last;
     return From;
   }

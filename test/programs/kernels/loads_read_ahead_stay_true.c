@@ -72,7 +72,33 @@ static void shift(struct table *t) {
     t->to[i] = t->from[i];
 }
 
+// Only data decides on these accesses, and it keeps them from happening.
+static void guarded_by_data(int *unset) {
+  int *flags = calloc(N, sizeof *flags), *near = noisy(N), sum = 0;
+  const long far = 100000000L * opaque(1);
+#pragma acc parallel loop reduction(+ : sum)
+  for (int i = 0; i < N; i++)
+    sum += flags[i] ? unset[i] + near[i * far] : 1;
+  CHECK(sum == N);
+}
+
+// A kernel with indirect subscripts may reach any section that is mapped.
+static void in_two_sections(void) {
+  int *a = noisy(2 * N), *order = noisy(N), got[N];
+  for (int i = 0; i < N; i++)
+    order[i] = 2 * i;
+#pragma acc enter data copyin(a[0 : N])
+#pragma acc enter data copyin(a[N : N])
+#pragma acc parallel loop copyout(got)
+  for (int i = 0; i < N; i++)
+    got[i] = a[order[i]];
+#pragma acc exit data delete (a[0 : N], a[N : N])
+  CHECK_EACH(i, N, got[i] == noise(2 * i));
+}
+
 int main(void) {
+  guarded_by_data((int *)0x5a5a5a5a5a5a5a58);
+  in_two_sections();
   unset_pointers(mmap(0, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   unset_pointers((struct options *)0x5a5a5a5a5a5a5a5a);
   stores_by_another_name();
