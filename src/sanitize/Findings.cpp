@@ -131,7 +131,9 @@ private:
                             Node.hasClause(ClauseKind::Vector);
       if (Scalar.Role == ScalarRole::Reduction && Node.Depth == 0)
         inferReduction(Node, Where, Name, Scalar.How);
+      // `checkPrivate` reports a loop's own private copy.
       else if (readsEarlierIteration(Scalar, *Node.L) &&
+               !namesInClause(Node.Directive->D, ClauseKind::Private, Name) &&
                (!IsGangsOwn || HasLanes))
         Found.push_back(
             {P.bandOf(Node) ? Level::Error : Level::Warning,

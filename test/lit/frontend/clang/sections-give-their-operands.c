@@ -1,5 +1,6 @@
 // The operands are base, holder, then start, length and stride for each
-// dimension, and last the size of an element.
+// dimension, and last the size of an element. A subscript with no colon also
+// gives the extent of its dimension, after the length.
 // RUN: %markers -O1 -fno-inline %s | sed 's/ noundef//g; s/ nonnull//g' | FileCheck %s
 // RUN: %markers %s | %readable | FileCheck %s --check-prefix=JSON
 
@@ -17,12 +18,12 @@ void sections(long n) {
 #pragma acc update self(grid[2:][:])
   // CHECK: ptr @grid, i64 1600)
 #pragma acc update host(grid)
-  // CHECK: ptr @grid, i64 0, i64 %n, i64 160, i64 0, i64 5, i64 8, i64 8)
+  // CHECK: ptr @grid, i64 0, i64 %n, i64 10, i64 160, i64 0, i64 5, i64 20, i64 8, i64 8)
 #pragma acc update device(grid[n][5])
   // CHECK: @grid, i64 480), i64 1, i64 %n, i64 8, i64 8)
 #pragma acc update device(grid[3][1 ? 1 : 2:n])
   // CHECK: ptr @rows, i64 0, i64 %n, i64 8, i64 0, i64 7, i64 4, i64 4)
-  // JSON: clause:create,{{.*}}{indirect:true,{{.*}}{indirect:false,{{.*}}text:rows[:n][:7]{{.*}}zero:true
+  // JSON: clause:create,{{.*}}indirect:true,{{.*}}indirect:false,{{.*}}text:rows[:n][:7]{{.*}}zero:true
 #pragma acc enter data pcreate(zero : rows[:n][:7])
   // CHECK: ptr @raw, i64 0, i64 %n, i64 1, i64 1)
   // JSON: alwaysIn:true,alwaysOut:false,arguments:[],capture:false,clause:copyin,
