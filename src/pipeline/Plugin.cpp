@@ -39,6 +39,9 @@ cl::opt<bool> Managed("gangway-managed", cl::Hidden);
 /// `-Ktrap`. For that alone, the driver loads the plugin with no `Targets`.
 cl::opt<bool> Traps("gangway-traps", cl::Hidden);
 
+/// `-w`, which `Diagnostics` learns from the module.
+cl::opt<bool> Quiet("gangway-quiet", cl::Hidden);
+
 /// Set for C and C++, unless `-Mstack_arrays` says otherwise.
 cl::opt<bool> HeapArrays("gangway-heap-arrays", cl::Hidden);
 
@@ -59,6 +62,8 @@ struct DirectivesPass : PassInfoMixin<DirectivesPass> {
     return PreservedAnalyses::none();
   }
   PreservedAnalyses compile(Module &M) const {
+    if (Quiet)
+      M.getOrInsertNamedMetadata("gangway.quiet");
     refuseOpenMpTarget(M);
     if (HeapArrays && M.getFunction(marker::Directive))
       for (Function &F : M)

@@ -49,7 +49,9 @@ Location locationOf(const Instruction &I) {
 void Diagnostics::report(const Location &Where, const Twine &Message,
                          bool IsError) {
   Failed |= IsError;
-  Repeated = IsMuted || !Said.insert((describe(Where) + Message).str()).second;
+  // The compiler would drop the warning for `-w`, but not its notes.
+  Repeated = IsMuted || (!IsError && M.getNamedMetadata("gangway.quiet")) ||
+             !Said.insert((describe(Where) + Message).str()).second;
   if (Repeated)
     return;
   // LLVM wants a function to blame, but the place says all.

@@ -43,6 +43,8 @@ Arguments passOptions(const Request &R) {
     Options.emplace_back("-gangway-managed");
   if (R.Report)
     Options.emplace_back("-gangway-report");
+  if (is_contained(R.Forwarded, "-w"))
+    Options.emplace_back("-gangway-quiet");
   if (R.Sanitize)
     Options.emplace_back("-gangway-sanitize");
   if (R.FastMath)
