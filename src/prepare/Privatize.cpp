@@ -145,12 +145,35 @@ private:
     return Extent;
   }
 
+  /// A struct and its first member have one address. Says whether `I` steps
+  /// from there to another member than the one that the directive names.
+  [[nodiscard]] bool leavesMember(const Instruction &I, const Value *Base,
+                                  const Covered &C) const {
+    const auto *Step = dyn_cast<GetElementPtrInst>(&I);
+    if (!Step || !Step->getSourceElementType()->isStructTy() ||
+        all_of(seq(1U, std::min(3U, Step->getNumOperands())), [&](unsigned N) {
+          const auto *Index = dyn_cast<Constant>(Step->getOperand(N));
+          return Index && Index->isNullValue();
+        }))
+      return false;
+    const uint64_t Whole =
+        Code.getDataLayout().getTypeAllocSize(Step->getSourceElementType());
+    return any_of(C.M.D->Clauses, [&](const Clause &Own) {
+      return any_of(Own.Items, [&](const Item &It) {
+        const auto *Bytes =
+            dyn_cast_or_null<ConstantInt>(C.M.operand(It.ElementBytes));
+        return C.M.operand(It.Base) == Base && Bytes && !Bytes->isZero() &&
+               Bytes->getZExtValue() < Whole;
+      });
+    });
+  }
+
   [[nodiscard]] SmallVector<Use *> usesOf(Value *Base, const Covered &C) const {
     SmallVector<Use *> Uses;
     for (Instruction *I : extentOf(C))
       for (Use &U : I->operands())
         if (U->getType()->isPointerTy() && !I->isLifetimeStartOrEnd() &&
-            isSameExpression(U, Base, true))
+            isSameExpression(U, Base, true) && !leavesMember(*I, Base, C))
           Uses.push_back(&U);
     return Uses;
   }
@@ -239,6 +262,8 @@ private:
       return Span::Iteration;
     const SmallPtrSet<BasicBlock *, 1> NextIteration{
         Loops.getLoopFor(C.Start->getParent())->getHeader()};
+    // Where the user promises nothing, analysis must see what may be carried.
+    const bool IsPromised = R.declaresIndependent(R.Loops[C.Number]);
     const auto ReadsEarlier = [&](const Instruction *Load) {
       // A bit-field is set by reading and masking its neighbours.
       const auto Masks = [](const User *U) {
@@ -247,7 +272,7 @@ private:
       return none_of(Load->users(), Masks) &&
              none_of(Stores, [&](const Instruction *Store) {
                return Dominators.dominates(Store, Load) ||
-                      (!Dominators.dominates(Load, Store) &&
+                      (IsPromised && !Dominators.dominates(Load, Store) &&
                        isPotentiallyReachable(Store, Load, &NextIteration));
              });
     };

@@ -53,7 +53,25 @@ template <class T> static void doubles(double *out) {
   }
 }
 
+// A first member has the address of the whole object.
+struct Solver {
+  struct Work {
+    int weight = 2;
+  } work;
+  int out[50] = {};
+  void run() {
+#pragma acc parallel loop private(work) copy(out[0 : 50])
+    for (int i = 0; i < 50; i++)
+      out[i] = work.weight + i;
+  }
+};
+
 int main() {
+  Solver solver;
+  solver.work.weight = 9;
+  solver.run();
+  CHECK_EACH(i, 50, solver.out[i] == 2 + i);
+
   double out[Count];
   doubles<Sum>(out);
   CHECK_EACH(i, Count, out[i] == 2 * i);

@@ -50,5 +50,13 @@ int main(void) {
               a[s++] = i - j;);
   // A sum that is kept in memory.
   KERNELS(for (int i = 0; i < size; i++) b[0] += a[i];);
+  // `private` does not promise that the iterations are independent.
+  int run;
+  SAME_AS_SERIAL("acc kernels loop private(run)", for (int i = 0; i < size; i++) {
+    if (i % 100 == 0)
+      run = 0;
+    run += a[i];
+    b[i] = run;
+  });
   return finish();
 }
