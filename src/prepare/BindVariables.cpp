@@ -5,7 +5,7 @@
 #include "prepare/InlineCallees.h"
 #include "prepare/ObjectLifetimes.h"
 #include "prepare/Reachable.h"
-#include "prepare/ScalarUses.h"
+#include "prepare/ScalarAliases.h"
 #include "region/IRUtils.h"
 #include "region/Markers.h"
 #include "region/Names.h"
@@ -40,6 +40,8 @@ struct Binding {
   bool IsCopiedOut = false;
   /// Its last value goes back to the host's variable, even outside `kernels`.
   bool IsHandedBack = false;
+  /// The type that a loop reduces it as.
+  Type *Reduced = nullptr;
 };
 
 class Binder {
@@ -63,10 +65,9 @@ public:
     B.SetInsertPoint(Code.getEntryBlock().getTerminator());
     B.SetCurrentDebugLocation({});
     attachClauses();
-    findComplexProducts(Table);
-    HasIndependentLoops = any_of(Table.markersIn(Code), [](const Marker &M) {
-      return M.D->has(ClauseKind::Independent);
-    });
+    findLoopReductions(Table);
+    if (R.is(DirectiveKind::Kernels))
+      shareScalarsWithAliases(Table);
     for (Binding &X : Bindings)
       if (auto *Stand = cast_or_null<Instruction>(X.Address))
         replaceAndErase(Stand, Stand->use_empty() && !X.UsedByCallee ? nullptr
@@ -139,6 +140,10 @@ private:
     for (IntrinsicInst *Call : instructionsOf<IntrinsicInst>(Code))
       if (Call->getIntrinsicID() == Intrinsic::threadlocal_address)
         replaceAndErase(Call, Call->getArgOperand(0));
+    for (LoadInst *Load : instructionsOf<LoadInst>(Code))
+      if (Value *Flag = Load->getPointerOperand();
+          Flag->getName() == ComplexLocksFlag)
+        replaceAndErase(Load, pass(Host.CreateLoad(Load->getType(), Flag)));
     const Reachable Found = findReachable(&Code);
     for (GlobalVariable *Global : Found.Variables) {
       if (!isMutableGlobal(Global))
@@ -179,13 +184,36 @@ private:
       }
   }
 
-  void findComplexProducts(DirectiveTable &Table) {
+  Binding *bindingAt(const Value *Address) {
+    const auto Found = find_if(
+        Bindings, [&](const Binding &X) { return X.Address == Address; });
+    return Address && Found != Bindings.end() ? &*Found : nullptr;
+  }
+
+  void findLoopReductions(DirectiveTable &Table) {
     for (const Marker &M : Table.markersIn(Code))
       for (const Clause &C : M.D->Clauses)
         for (const Item &It : C.Items)
-          for (Binding &X : Bindings)
-            X.Shared |=
-                isComplexProduct(C, It) && M.operand(It.Base) == X.Address;
+          if (Binding *X = bindingAt(M.operand(It.Base));
+              X && C.Kind == ClauseKind::Reduction) {
+            X->Shared |= isComplexProduct(C, It);
+            if (const auto Sum = describeReduction(M, C, It, Diags))
+              X->Reduced = Sum->Type;
+          }
+  }
+
+  void shareScalarsWithAliases(DirectiveTable &Table) {
+    const ScalarAliases Aliases(Code, Table, [&](Value *Address) {
+      const Binding *X = bindingAt(Address);
+      return X ? &X->V : nullptr;
+    });
+    for (Binding &X : Bindings)
+      if (X.Address && X.V.Kind == VariableKind::Scalar &&
+          !Aliases.isSetInIndependentLoop(*X.Address))
+        // Fortran's front end knows which variables are targets.
+        X.Shared |=
+            !X.V.Unaliased || isPointedTo(X) ||
+            (!D.Fortran && Aliases.mayBeReached(*X.Host, findUses(*X.Address)));
   }
 
   [[nodiscard]] static bool has(const Binding &X, ClauseKind Kind) {
@@ -242,7 +270,9 @@ private:
     X.Bytes = nullptr;
     Value *First = bindMemory(X, Target);
     B.CreateStore(First, Local);
-    if (!IsWhole && any_of(X.Address->users(), IsaPred<StoreInst>))
+    if (!IsWhole && any_of(X.Address->users(), [](User *U) {
+          return isa<StoreInst, CallBase>(U) && !asCallTo(U, marker::Directive);
+        }))
       handBack(X, Local, X.Host, First);
     return Local;
   }
@@ -333,29 +363,19 @@ private:
     });
   }
 
-  /// `kernels` shares its scalars, so one that has another name stays in
-  /// memory. A loop that is said to be independent needs its temporaries
-  /// private.
-  [[nodiscard]] bool mayHaveAlias(const Binding &X,
-                                  const ScalarUse &Use) const {
-    return R.is(DirectiveKind::Kernels) && (!X.V.Unaliased || isPointedTo(X)) &&
-           !(HasIndependentLoops && Use.IsWrittenInLoop);
-  }
-
   Value *bindScalar(Binding &X) {
     const ScalarUse Use = findUses(*X.Address);
     X.IsHandedBack = X.V.IsSharedPointer;
     if (X.Own ? isComplexProduct(*X.Own, *X.OwnItem)
-              : !X.IsHandedBack &&
-                    (X.V.VisibleClause || X.Shared || Use.Atomic ||
-                     isOnlyForTheHost(X, Use) || mayHaveAlias(X, Use)))
+              : !X.IsHandedBack && (X.V.VisibleClause || X.Shared ||
+                                    Use.Atomic || isOnlyForTheHost(X, Use)))
       return bindMemory(X, X.Host);
 
     std::optional<ReductionItem> Sum;
     if (has(X, ClauseKind::Reduction))
       Sum = describeReduction(R.Construct, *X.Own, *X.OwnItem, Diags);
     const uint64_t Bytes = cast<ConstantInt>(X.Bytes)->getZExtValue();
-    Type *T = Sum ? Sum->Type : Use.Piece;
+    Type *T = Sum ? Sum->Type : X.Reduced ? X.Reduced : Use.Piece;
     const DataLayout &Layout = Code.getDataLayout();
     if (!T || !T->isSingleValueType() ||
         Bytes % Layout.getTypeAllocSize(T) != 0)
@@ -435,7 +455,6 @@ private:
   Function &Code;
   IRBuilder<> B;
   std::deque<Binding> Bindings;
-  bool HasIndependentLoops = false;
 };
 
 } // namespace

@@ -6,6 +6,9 @@
 
 namespace gangway {
 
+/// The global of `codegen/ComplexAtomics.h`. A kernel gets it by value.
+constexpr llvm::StringLiteral ComplexLocksFlag = "__gw_complex_locks";
+
 /// Makes a working copy of a construct's body, with its callees inlined, that
 /// reaches the outside through inputs alone.
 ///

@@ -155,7 +155,7 @@ void comparePointersOnHost(Region &R, Function &Code) {
   }
 }
 
-void returnPointersToHost(Region &R, Function &Code, Diagnostics & /*Diags*/) {
+void returnPointersToHost(Region &R, Function &Code) {
   HostAddresses Addresses(R, Code);
   for (CallBase *Result : callsTo(Code, placeholder::Result)) {
     Value *Variable = Result->getArgOperand(0);

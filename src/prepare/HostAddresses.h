@@ -3,7 +3,6 @@
 #define GANGWAY_PREPARE_HOSTADDRESSES_H
 
 #include "abi/Abi.h"
-#include "region/Diagnostics.h"
 #include "region/Region.h"
 
 namespace gangway {
@@ -15,7 +14,7 @@ void comparePointersOnHost(Region &R, llvm::Function &Code);
 
 /// Makes each `placeholder::Result` of a pointer give a host address, if it
 /// can. The runtime translates the others.
-void returnPointersToHost(Region &R, llvm::Function &Code, Diagnostics &Diags);
+void returnPointersToHost(Region &R, llvm::Function &Code);
 /// Whether a `placeholder::Result` is of a pointer, whatever its type is now.
 bool givesPointer(const llvm::CallBase &Result);
 /// An attribute of a `placeholder::Result` of a Fortran pointer's bound. Like

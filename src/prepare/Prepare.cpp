@@ -52,7 +52,7 @@ Function *prepareConstruct(Region &R, ArrayRef<Liveness> Live,
   resolveResults(R, Code, Diags);
   returnResultsByValue(R, Code);
   hoistInvariantLoads(R, Code);
-  returnPointersToHost(R, Code, Diags);
+  returnPointersToHost(R, Code);
   return &Code;
 }
 

@@ -13,3 +13,11 @@ void start(struct cursor *c, int *at);
 void advance(struct cursor *c);
 #pragma acc routine seq
 int *same(int *address);
+#pragma acc routine seq
+void add_real(double *total, double amount);
+#pragma acc routine seq
+void swap(int **one, int **other);
+#pragma acc routine seq
+void set(int *to, int value);
+extern int limit;
+int *address_of_limit(void);

@@ -14,7 +14,70 @@ static int count_in_lanes(int n) {
   return count;
 }
 
+// `kernels` shares a scalar with the pointers to it, wherever they were set.
+static void check_aliases(void) {
+  int a[N], local = 1, *p = address_of_limit(), *q = same(&local);
+  struct cursor c = {p};
+#pragma acc kernels copy(p[0 : 1], q[0 : 1])
+  {
+    *p = 5;
+    *q = 6;
+    for (int i = 0; i < N; i++)
+      a[i] = limit + local;
+  }
+  CHECK_EACH(i, N, a[i] == 11);
+#pragma acc kernels copy(p[0 : 1])
+  {
+    for (int i = 0; i < limit - 4; i++)
+      p[i] = 3;
+    a[0] = limit;
+  }
+  CHECK(a[0] == 3 && limit == 3);
+#pragma acc kernels copy(c, c.at[0 : 1])
+  {
+    *c.at = 4;
+    a[0] = limit;
+  }
+  CHECK(a[0] == 4);
+#pragma acc kernels
+  {
+    for (int i = 0; i < 4; i++) {
+      limit += i;
+      a[i] = *p;
+    }
+#pragma acc loop independent
+    for (int i = 4; i < N; i++)
+      a[i] = limit;
+  }
+  CHECK(a[2] == 7 && a[N - 1] == 10 && limit == 10);
+#pragma acc kernels copy(p[0 : 1])
+  {
+    set(p, 20);
+    a[0] = limit;
+  }
+  CHECK(a[0] == 20);
+}
+
+static void check_results(void) {
+  double total = 1;
+#pragma acc parallel loop reduction(+ : total)
+  for (int i = 0; i < N; i++)
+    add_real(&total, i);
+  CHECK(total == 1 + N * (N - 1) / 2);
+
+  int x[N] = {0}, y[N] = {0}, *now = x, *next = y;
+#pragma acc kernels copy(now[0 : N], next[0 : N])
+  for (int step = 0; step < 3; step++) {
+    for (int i = 0; i < N; i++)
+      next[i] = now[i] + 1;
+    swap(&now, &next);
+  }
+  CHECK(now == y && next == x && now[5] == 3);
+}
+
 int main(void) {
+  check_aliases();
+  check_results();
   int got[ROWS][5], doubled[ROWS][N], temporary, all = 0;
 #pragma acc parallel loop gang copyout(got, doubled)
   for (int i = 0; i < ROWS; i++) {

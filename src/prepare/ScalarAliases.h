@@ -1,0 +1,45 @@
+/// Finds the scalars of a `kernels` construct that a pointer may also reach.
+///
+/// `kernels` shares its scalars, so `*p = 5; a[i] = n;` must see the 5 if `p`
+/// points at `n`. Such a scalar stays in memory. If the construct only reads
+/// it, `HoistLoads.h` passes it by value again, after a test at launch.
+///
+/// Assumes C's rule that a number is accessed by its own type or as bytes, and
+/// that a subscript which varies belongs to an array, in the cases where no
+/// test at launch could tell: rows of a `T **`, and scalars that are written.
+#ifndef GANGWAY_PREPARE_SCALARALIASES_H
+#define GANGWAY_PREPARE_SCALARALIASES_H
+
+#include "prepare/ScalarUses.h"
+#include "region/MarkerCalls.h"
+
+namespace gangway {
+
+class ScalarAliases {
+public:
+  /// `VariableAt` gives the variable whose address a value is, or null.
+  ScalarAliases(llvm::Function &Code, DirectiveTable &Table,
+                llvm::function_ref<const Variable *(llvm::Value *)> VariableAt);
+
+  /// Such a scalar can only be a temporary, of which each lane needs a copy.
+  [[nodiscard]] bool isSetInIndependentLoop(llvm::Value &Address) const;
+  /// Whether a pointer may change what the construct reads from the scalar, or
+  /// see what it writes there. `OnHost` is the scalar's address.
+  [[nodiscard]] bool mayBeReached(const llvm::Value &OnHost,
+                                  const ScalarUse &Use) const;
+
+private:
+  struct Indirect {
+    /// Null for a call, which may access any type.
+    llvm::Type *T;
+    bool Writes;
+    bool HasSubscript;
+  };
+
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 16> InIndependentLoops;
+  llvm::SmallVector<Indirect> Accesses;
+};
+
+} // namespace gangway
+
+#endif
