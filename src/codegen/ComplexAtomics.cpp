@@ -1,5 +1,6 @@
 #include "codegen/ComplexAtomics.h"
 
+#include "prepare/BindVariables.h"
 #include "prepare/Reachable.h"
 #include "region/IRUtils.h"
 #include "region/Markers.h"
@@ -8,6 +9,9 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -74,6 +78,25 @@ Instruction *sinkReads(const ComplexAtomic &A, Instruction *Store) {
       Start = Start ? Start : I;
     }
   return Start ? Start : *First;
+}
+
+/// The accesses to the number, and what is computed from them, in order.
+SmallVector<Instruction *> updateOf(const ComplexAtomic &A) {
+  InstructionSet Own = findDependents(A);
+  Own.insert_range(make_first_range(A.Accesses));
+  SmallVector<Instruction *> Update(A.Statement);
+  erase_if(Update, [&](Instruction *I) { return !Own.contains(I); });
+  return Update;
+}
+
+/// Each file has a weak definition, of which the linkers keep one.
+Value *flagOf(Module &M) {
+  Type *T = Type::getInt64Ty(M.getContext());
+  return M.getOrInsertGlobal(ComplexLocksFlag, T, [&] {
+    return new GlobalVariable(M, T, /*isConstant=*/false,
+                              GlobalValue::WeakAnyLinkage,
+                              Constant::getNullValue(T), ComplexLocksFlag);
+  });
 }
 
 } // namespace
@@ -145,44 +168,58 @@ bool ComplexAtomic::lowerWithLock() const {
   return true;
 }
 
-SmallPtrSet<Function *, 8>
-findFunctionsFreeOfLocks(Module &M, DirectiveTable &Table,
-                         SmallPtrSet<Function *, 8> Locking,
-                         const SmallPtrSetImpl<Function *> &Summing) {
-  // The kernels of different queues run at the same time.
-  const bool HasQueues = any_of(M, [&](Function &F) {
-    return any_of(Table.markersIn(F), [](const Marker &Each) {
-      return Each.D->isCompute() && Each.D->has(ClauseKind::Async);
-    });
+bool ComplexAtomic::isStraight() const {
+  const SmallVector<Instruction *> Update = updateOf(*this);
+  return all_of(Update, [&](Instruction *I) {
+    return I->getParent() == Update.back()->getParent() && !I->isTerminator() &&
+           all_of(I->users(), [&](User *U) { return is_contained(Update, U); });
   });
-  // We cannot see what else runs with a routine that other files define or
-  // call.
-  const auto IsShared = [](const Function *F) {
-    return routineLevels(*F) && (F->isDeclaration() || !F->hasLocalLinkage());
-  };
-  std::vector<SmallVector<Function *>> Groups;
-  SmallPtrSet<Function *, 8> Free;
-  for (Function &F : M) {
-    if (!F.hasFnAttribute(marker::BodyAttribute) && !IsShared(&F))
-      continue;
-    const auto Reached = findReachable(&F).Functions;
-    auto &Group =
-        HasQueues && !Groups.empty() ? Groups.back() : Groups.emplace_back();
-    for (Function *Each : Reached)
-      if (Summing.contains(Each) || Locking.contains(Each)) {
-        Group.push_back(Each);
-        Free.insert(Each);
-        if (any_of(Reached, IsShared))
-          Locking.insert(Each);
-      }
+}
+
+ComplexAtomic ComplexAtomic::branchOnLocks() const {
+  const SmallVector<Instruction *> Update = updateOf(*this);
+  Instruction *End = Update.back()->getNextNode();
+  IRBuilder<> B(End);
+  CallInst *Locks = emitCall(
+      B, placeholder::Likely, B.getInt64Ty(),
+      {B.CreateLoad(B.getInt64Ty(), flagOf(*End->getModule())), B.getInt64(0)});
+  Locks->getCalledFunction()->setDoesNotAccessMemory();
+  Locks->getCalledFunction()->setWillReturn();
+  Instruction *Locked = nullptr;
+  Instruction *Free = nullptr;
+  SplitBlockAndInsertIfThenElse(B.CreateIsNotNull(Locks), End, &Locked, &Free);
+  ValueToValueMapTy Map;
+  SmallVector<Instruction *> Copies;
+  for (Instruction *I : Update) {
+    I->moveBefore(Free->getIterator());
+    Instruction *Copy = Copies.emplace_back(I->clone());
+    Copy->insertBefore(Locked->getIterator());
+    RemapInstruction(Copy, Map,
+                     RF_IgnoreMissingLocals | RF_NoModuleLevelChanges);
+    Map[I] = Copy;
   }
-  for (size_t Before = 0;
-       std::exchange(Before, Locking.size()) != Locking.size();)
-    for (const auto &Group : Groups)
-      if (any_of(Group, [&](Function *F) { return Locking.contains(F); }))
-        Locking.insert_range(Group);
-  Free.remove_if([&](Function *F) { return Locking.contains(F); });
-  return Free;
+  return {Kind, Address, Bytes, Copies};
+}
+
+bool isInSharedRoutine(Function &F) {
+  return any_of(*F.getParent(), [&](Function &Routine) {
+    return routineLevels(Routine) && !Routine.isDeclaration() &&
+           !Routine.hasLocalLinkage() &&
+           is_contained(findReachable(&Routine).Functions, &F);
+  });
+}
+
+void announceLocks(Module &M) {
+  // Before the program's own constructors, which may launch kernels.
+  constexpr int Priority = 100;
+  IRBuilder<> B(M.getContext());
+  Function *Announce =
+      Function::Create(FunctionType::get(B.getVoidTy(), false),
+                       Function::InternalLinkage, "gangway.announce_locks", M);
+  B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Announce));
+  B.CreateStore(B.getInt64(1), flagOf(M));
+  B.CreateRetVoid();
+  appendToGlobalCtors(M, Announce, Priority);
 }
 
 } // namespace gangway

@@ -4,7 +4,9 @@
 /// Sums commute, and a sum's parts do not depend on each other, so two real
 /// atomic additions give the right total, as long as nothing looks at the
 /// number in between. Any other form takes the lock of `WordLock.h`, and then
-/// so must the sums that may run at the same time.
+/// so must all the program's sums, since they may run at the same time. A file
+/// that takes the lock sets a global flag when it is loaded. Other files' sums
+/// have both forms, and the launch picks the version that the flag calls for.
 #ifndef GANGWAY_CODEGEN_COMPLEXATOMICS_H
 #define GANGWAY_CODEGEN_COMPLEXATOMICS_H
 
@@ -25,6 +27,10 @@ struct ComplexAtomic {
   /// Returns false if the statement has side effects between its first
   /// arithmetic on the number and its store.
   [[nodiscard]] bool lowerWithLock() const;
+  /// Whether `branchOnLocks` can copy the update.
+  [[nodiscard]] bool isStraight() const;
+  /// Gives a copy of the update, which runs in its place if the flag is set.
+  [[nodiscard]] ComplexAtomic branchOnLocks() const;
 
   ClauseKind Kind;
   llvm::Value *Address;
@@ -35,12 +41,12 @@ struct ComplexAtomic {
   llvm::SmallVector<std::pair<llvm::Instruction *, uint64_t>> Accesses;
 };
 
-/// The functions whose sums need no lock, because no kernel that runs them can
-/// run another form of complex atomic. `Locking` has such other forms.
-llvm::SmallPtrSet<llvm::Function *, 8> findFunctionsFreeOfLocks(
-    llvm::Module &M, DirectiveTable &Table,
-    llvm::SmallPtrSet<llvm::Function *, 8> Locking,
-    const llvm::SmallPtrSetImpl<llvm::Function *> &Summing);
+/// Whether the function may run as, or inside, a routine that other files call.
+/// No launch of this file then reads the flag for it.
+bool isInSharedRoutine(llvm::Function &F);
+
+/// Makes the module set the flag when it is loaded.
+void announceLocks(llvm::Module &M);
 
 } // namespace gangway
 

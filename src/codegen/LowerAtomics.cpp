@@ -299,8 +299,7 @@ void lowerAtomics(Module &M, Diagnostics &Report) {
   };
   DirectiveTable Table;
   std::vector<std::pair<ComplexAtomic, const Directive *>> Sums;
-  SmallPtrSet<Function *, 8> Summing;
-  SmallPtrSet<Function *, 8> Locking;
+  bool TakesLocks = false;
   for (Function &F : M)
     for (const Marker &Begin : Table.markersIn(F)) {
       if (Begin.D->Kind != DirectiveKind::Atomic)
@@ -321,22 +320,20 @@ void lowerAtomics(Module &M, Diagnostics &Report) {
         continue;
       }
       ComplexAtomic Found(Form.Kind, Address, Bytes->getZExtValue(), Statement);
-      if (Found.isSum()) {
-        Summing.insert(&F);
+      if (Found.isSum() && Found.isStraight() && !isInSharedRoutine(F)) {
         Sums.emplace_back(std::move(Found), Begin.D);
       } else {
-        Locking.insert(&F);
+        TakesLocks = true;
         Check(Found.lowerWithLock(), *Begin.D);
       }
     }
-  if (Sums.empty())
-    return;
-  const auto Free = findFunctionsFreeOfLocks(M, Table, Locking, Summing);
   for (const auto &[Sum, D] : Sums)
-    Check(Free.contains(Sum.Statement.front()->getFunction())
-              ? makeSumAtomic(Sum)
-              : Sum.lowerWithLock(),
+    Check(TakesLocks
+              ? Sum.lowerWithLock()
+              : Sum.branchOnLocks().lowerWithLock() && makeSumAtomic(Sum),
           *D);
+  if (TakesLocks)
+    announceLocks(M);
 }
 
 } // namespace gangway
