@@ -25,6 +25,9 @@ contains
     b = a + 1
     b = b(2:)
     call double(b, a)
+    deallocate (b)
+    allocate (b(0:1))
+    b = 2*v(2:)
     scale = 10
     energy = sum(a) + scale*lbound(b, 1) + sum(grown(v))
   end function
@@ -62,6 +65,7 @@ program main
   type(counter) :: c, cs(4)
   type(inner), allocatable :: list(:)
   real :: r(n), x(4, n)
+  real, allocatable :: own(:)
   complex(8) :: sums(2), turned, ticket(n), next
   complex :: single
   integer :: i, k
@@ -95,6 +99,15 @@ program main
     r(i) = energy(x(:, i))
   end do
   if (any(r /= 32)) error stop 3
+
+  !$acc parallel loop private(own)
+  do i = 1, n
+    allocate (own(4))
+    call double(x(:, i), own)
+    r(i) = sum(own)
+    deallocate (own)
+  end do
+  if (any(r /= 8)) error stop 8
 
   x(1, 2) = 5
   if (passed_on(x(:2, :2)) /= 5 .or. passed_on(x(:, 2:2)) /= 101) error stop 7

@@ -114,5 +114,18 @@ program pointers_and_aliases
   d = layers(20)
   if (d(20) /= 20) error stop 'result'
   !$acc end data
+  block
+    real, target :: table(8, 4)
+    real, pointer :: column(:)
+    table = 0
+    column => table(:, 1)
+    !$acc kernels copy(table)
+    do i = 1, 4
+      column => table(:, i)
+      column(1) = i
+    end do
+    !$acc end kernels
+    if (column(1) /= 4) error stop 'pointer set in a loop'
+  end block
   print *, 'ok'
 end program

@@ -1,4 +1,5 @@
 #include "frontend/flang/hlfir/Captures.h"
+#include "frontend/flang/hlfir/DeviceCode.h"
 
 #include "frontend/flang/hlfir/Members.h"
 
@@ -317,12 +318,13 @@ private:
 
   /// The body has only a copy of the descriptor, so the change would be lost.
   void refuseAllocation(hlfir::DeclareOp Variable) {
-    if (!has(Variable, Flag::allocatable) ||
-        llvm::any_of(S.Objects, [&](const Object &O) {
+    if (!has(Variable, Flag::allocatable))
+      return;
+    if (llvm::any_of(S.Objects, [&](const Object &O) {
           return privatises(O.Kind) &&
                  Map.lookupOrNull(O.Variable) == Variable.getBase();
         }))
-      return;
+      return Variable->setAttr(PrivateAttribute, Inner.getUnitAttr());
     for (Operation *Change : Variable->getUsers())
       if (llvm::isa<fir::StoreOp>(Change))
         U.error(sourceOf(Change), "a kernel cannot allocate or deallocate '" +

@@ -43,8 +43,10 @@ void allocateOnAssignment(hlfir::AssignOp Assign, bool IsLocal) {
   llvm::SmallVector<Value> Lower;
   if (From.isArray())
     Extents = hlfir::getIndexExtents(B.Loc, B, hlfir::genShape(B.Loc, B, From));
-  for (int N = 0; From.isVariable() && N < From.getRank(); ++N)
-    Lower.push_back(hlfir::genLBound(B.Loc, B, From, N));
+  for (int N = 0; N < From.getRank(); ++N)
+    Lower.push_back(From.isVariable()
+                        ? hlfir::genLBound(B.Loc, B, From, N)
+                        : B.createIntegerConstant(B.Loc, B.getIndexType(), 1));
   if (!IsLocal)
     return B.ifThen(
         B.genNot(B.Loc,
@@ -60,8 +62,20 @@ void allocateOnAssignment(hlfir::AssignOp Assign, bool IsLocal) {
       hlfir::genDeclare(B.Loc, B, New.newValue, "allocated", {}).getBase());
   B.make<hlfir::AssignOp>(From, Storage);
   fir::factory::finalizeRealloc(B, B.Loc, Box, Lower,
-                                /*takeLboundsIfRealloc=*/!Lower.empty(), New);
+                                /*takeLboundsIfRealloc=*/From.isArray(), New);
   Assign.erase();
+}
+
+void requireNoReallocation(Unit &U, Builder &B, Operation *At,
+                           Value Allocatable, Value Holds,
+                           llvm::StringRef Advice) {
+  const Location Where = sourceOf(At);
+  hlfir::DeclareOp Variable = rootOf(Allocatable);
+  B.call(hook::Require,
+         {Holds, B.number(U.addString(
+                     Where.File + ":" + llvm::Twine(Where.Line) +
+                     ": a kernel cannot reallocate '" +
+                     (Variable ? nameOf(Variable) : "") + "'; " + Advice))});
 }
 
 /// A kernel cannot change the host's descriptor, so the shapes must agree. The
@@ -88,15 +102,62 @@ void assignInPlace(Unit &U, hlfir::AssignOp Assign) {
     Agrees = B.make<mlir::arith::AndIOp>(
         Agrees, B.compare(mlir::arith::CmpIPredicate::eq, Extent,
                           hlfir::genExtent(B.Loc, B, To, N)));
-  const Location Where = sourceOf(Assign);
-  hlfir::DeclareOp Variable = rootOf(Old);
-  B.call(hook::Require,
-         {Agrees,
-          B.number(U.addString(
-              Where.File + ":" + llvm::Twine(Where.Line) +
-              ": a kernel cannot reallocate '" +
-              (Variable ? nameOf(Variable) : "") +
-              "'; allocate it with the shape of the right-hand side first"))});
+  requireNoReallocation(
+      U, B, Assign, Old, Agrees,
+      "allocate it with the shape of the right-hand side first");
+}
+
+/// Whether the descriptor, and so any storage that it is given, ends with the
+/// kernel. A routine's caller answers for a dummy argument.
+bool endsWithKernel(Value Descriptor) {
+  if (isDummyOfRoutine(Descriptor))
+    return true;
+  while (auto Part = Descriptor.getDefiningOp<hlfir::DesignateOp>())
+    Descriptor = Part.getMemref();
+  auto Variable = Descriptor.getDefiningOp<hlfir::DeclareOp>();
+  return Variable && (Variable->hasAttr(PrivateAttribute) ||
+                      withoutConversions(Variable.getMemref())
+                          .getDefiningOp<fir::AllocaOp>());
+}
+
+bool mayAllocateArgument(fir::CallOp Call, unsigned Number) {
+  auto Callee = mlir::SymbolTable::lookupNearestSymbolFrom<FuncOp>(
+      Call, Call.getCalleeAttr());
+  if (!Callee || Callee.isDeclaration() || Number >= Callee.getNumArguments())
+    return true;
+  return llvm::any_of(Callee.getArgument(Number).getUsers(), [](Operation *Op) {
+    auto Dummy = llvm::dyn_cast<hlfir::DeclareOp>(Op);
+    return !Dummy || !llvm::all_of(Op->getUsers(), llvm::IsaPred<fir::LoadOp>);
+  });
+}
+
+/// What a routine allocates lasts only as long as the kernel, so its caller
+/// stops if that went into a variable that lasts longer.
+void guardAllocatableArguments(Unit &U, fir::CallOp Call) {
+  if (!Call.getCallee() || calleeOf(Call).starts_with("_Fortran") ||
+      calleeOf(Call).starts_with("__gw_fortran"))
+    return;
+  for (const auto [Number, Argument] : llvm::enumerate(Call.getArgs())) {
+    const Value Passed = withoutConversions(Argument);
+    if (!llvm::isa_and_nonnull<hlfir::DeclareOp, hlfir::DesignateOp>(
+            Passed.getDefiningOp()) ||
+        !fir::isBoxAddress(Passed.getType()) ||
+        !fir::isAllocatableType(Passed.getType()) ||
+        Entity(Passed).mayBeOptional() || endsWithKernel(Passed) ||
+        !mayAllocateArgument(Call, Number))
+      continue;
+    Builder B(Call);
+    const auto Storage = [&] {
+      return B.cast(B.getI64Type(),
+                    B.make<fir::BoxAddrOp>(B.make<fir::LoadOp>(Passed)));
+    };
+    const Value Before = Storage();
+    B.setInsertionPointAfter(Call);
+    requireNoReallocation(
+        U, B, Call, Passed,
+        B.compare(mlir::arith::CmpIPredicate::eq, Before, Storage()),
+        "allocate it on the host first, or make it 'private'");
+  }
 }
 
 bool isSavedValue(Value Address) {
@@ -281,6 +342,8 @@ void expandContiguityTest(fir::IsContiguousBoxOp Test) {
 } // namespace
 
 void expandAssignments(Unit &U, FuncOp F) {
+  for (const fir::CallOp Call : collect<fir::CallOp>(F))
+    guardAllocatableArguments(U, Call);
   for (hlfir::AssignOp Assign : collect<hlfir::AssignOp>(F))
     if (Assign.getRealloc())
       if (const bool IsLocal = isLocalAllocatable(Assign.getLhs());

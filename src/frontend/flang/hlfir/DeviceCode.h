@@ -6,6 +6,9 @@
 
 namespace gangway::fortran {
 
+/// Marks the declaration, in a body, of an allocatable that is private.
+constexpr llvm::StringLiteral PrivateAttribute = "gangway.private";
+
 /// On the body of `kernels`, with the name of the function around it.
 constexpr llvm::StringLiteral KernelsAttribute = "gangway.kernels";
 /// On a loop: whether it is that of an assignment whose sides do not overlap.

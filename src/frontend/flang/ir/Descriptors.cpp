@@ -2,6 +2,7 @@
 #include "region/Markers.h"
 #include "region/Region.h"
 
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -22,10 +23,27 @@ Value *wordAt(IRBuilderBase &B, Value *Descriptor, unsigned Word) {
   return B.CreateConstInBoundsGEP1_32(B.getInt64Ty(), Descriptor, Word);
 }
 
+/// Whether nothing uses the host's descriptor after the construct's `Call`.
+bool isDeadAfter(const Value &OnHost, const CallBase &Call) {
+  const auto *Global = dyn_cast<GlobalVariable>(&OnHost);
+  // A variable of the main program is static, but that runs only once.
+  if (!isa<AllocaInst>(OnHost) && !(Global && Global->hasLocalLinkage() &&
+                                    Call.getFunction()->getName() == "_QQmain"))
+    return false;
+  return all_of(OnHost.users(), [&](const User *U) {
+    const auto *I = dyn_cast<Instruction>(U);
+    return I && I->getFunction() == Call.getFunction() &&
+           (I == &Call || I->isLifetimeStartOrEnd() ||
+            (isa<MemCpyInst>(I) && I->getOperand(0) == &OnHost) ||
+            !isPotentiallyReachable(&Call, I));
+  });
+}
+
 /// Whether the construct leaves a pointer associated with something else, for
 /// the code after it. One that a loop sets before each use is a temporary,
-/// unless the construct is `serial`.
-bool isReassociated(const Directive &D, int Variable, Argument &Descriptor) {
+/// unless the construct is `serial`, or is `kernels` and the host may look.
+bool isReassociated(const Directive &D, int Variable, Argument &Descriptor,
+                    bool IsDead) {
   for (const Clause &C : D.Clauses)
     if (C.Kind >= ClauseKind::Private && any_of(C.Items, [&](const Item &It) {
           return It.Variable == Variable;
@@ -49,7 +67,8 @@ bool isReassociated(const Directive &D, int Variable, Argument &Descriptor) {
   if (InLoops.empty() || D.Kind != DirectiveKind::Kernels)
     return false;
   const DominatorTree Dominators(*Descriptor.getParent());
-  return Reads.empty() || any_of(Reads, [&](const Instruction *Read) {
+  return !IsDead || Reads.empty() ||
+         any_of(Reads, [&](const Instruction *Read) {
            return none_of(InLoops, [&](const Instruction *Set) {
              return Dominators.dominates(Set, Read);
            });
@@ -182,12 +201,14 @@ private:
   void unpack(const DescriptorParameter &P) {
     const Variable Array = L.D.Variables[P.Variable];
     const auto Words = static_cast<unsigned>(P.Bytes / WordBytes);
+    const bool IsDead = isDeadAfter(*Arguments[Array.Parameter], Call);
     const SmallVector<Value *> Fields =
         readOnHost(Arguments[Array.Parameter], Words);
     Argument *Parameter = Body.getArg(Array.Parameter);
     Value *Local = Inner.CreateAlloca(ArrayType::get(Inner.getInt64Ty(), Words),
                                       nullptr, Array.Name + ".descriptor");
-    const bool Changes = isReassociated(L.D, int(P.Variable), *Parameter);
+    const bool Changes =
+        isReassociated(L.D, int(P.Variable), *Parameter, IsDead);
     Parameter->replaceAllUsesWith(Local);
     if (Changes)
       handBack(Array, Arguments[Array.Parameter], Local, Words);
