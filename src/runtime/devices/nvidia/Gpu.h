@@ -148,6 +148,9 @@ private:
   int Handle;
   cuda::Context Context;
   unsigned long long ContextId = 0;
+  /// While the lock is held, the driver is asked for that identity only once.
+  bool IsLocked = false;
+  mutable bool IsIntact = false;
   /// The context to restore when the lock is let go.
   std::optional<cuda::Context> Displaced;
   /// The GPUs that this one has asked for direct access to.

@@ -79,6 +79,7 @@ Gpu::Gpu(int Number, int Handle, cuda::Context Context)
 /// The thread's current device stays current for CUDA. Any other is so only
 /// while the runtime works on it.
 void Gpu::activate() {
+  IsLocked = true;
   cuda::Context Current = cuda::currentContext();
   if (Current == Context)
     return;
@@ -88,15 +89,20 @@ void Gpu::activate() {
 }
 
 void Gpu::deactivate() {
+  IsLocked = IsIntact = false;
   if (Displaced)
     Api.CtxSetCurrent(*std::exchange(Displaced, std::nullopt));
 }
 
 /// A primary context keeps its handle when it is reset, but not its identity.
 bool Gpu::wasReset() const {
+  if (IsIntact || !Api.CtxGetId)
+    return false;
   unsigned long long Id = 0;
-  return Api.CtxGetId &&
-         (Api.CtxGetId(Context, &Id) != cuda::Success || Id != ContextId);
+  if (Api.CtxGetId(Context, &Id) != cuda::Success || Id != ContextId)
+    return true;
+  IsIntact = IsLocked;
+  return false;
 }
 
 void Gpu::requireContext(const abi::Site *Where) const {
