@@ -33,17 +33,6 @@ abi::Action chooseAction(const Region &R, const Input &In, const Extent &Used) {
                                                        : abi::Action::Copy;
 }
 
-/// Whether it takes few instructions, so that each launch can afford it.
-bool isCheap(ArrayRef<Value *> Roots) {
-  constexpr size_t MostValues = 256;
-  SmallSetVector<Value *, 32> Seen(Roots.begin(), Roots.end());
-  for (size_t Next = 0; Next < Seen.size() && Seen.size() <= MostValues; ++Next)
-    if (auto *I = dyn_cast<Instruction>(Seen[Next]);
-        I && !isa<LoadInst, PHINode>(I))
-      Seen.insert(I->value_op_begin(), I->value_op_end());
-  return Seen.size() <= MostValues;
-}
-
 /// See `abi::HasMembers`. It holds for one struct, and for an array of which
 /// kernels use no more than that. A pointer is taken to lead to one struct if
 /// nothing is known.
@@ -97,9 +86,7 @@ DataItem describe(IRBuilderBase &B, const Region &R, const Input &In,
   Value *Known = Used.Exact ? B.CreateAnd(Used.Exact, Trusted) : B.getFalse();
   It.IsFilled = Known;
   if (Used.Exact && !In.UsedByCallee &&
-      (In.Map == Mapping::Target ||
-       (In.Map == Mapping::Object &&
-        (In.Struct >= 0 || isCheap({Range.Begin, Range.End, Known})))))
+      (In.Map == Mapping::Target || In.Map == Mapping::Object))
     describeUse(B, Range, Known, It);
   const auto AddMembers = [&](Value *To) {
     return B.CreateOr(To, B.CreateSelect(emitHasMembers(B, R, In, It),
