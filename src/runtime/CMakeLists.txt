@@ -22,6 +22,8 @@ add_library(
   data/Section.cpp
   data/SeparateClauses.cpp
   data/SeparateData.cpp
+  data/SeparateGaps.cpp
+  data/SeparateImplicit.cpp
   data/SeparatePieces.cpp
   data/SeparatePointers.cpp
   data/SeparateSubscripts.cpp

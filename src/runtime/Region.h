@@ -29,6 +29,9 @@ struct Region {
     bool MayBeKept = false;
     /// What to copy out, if that is less than `Section`.
     Boxes Parts = {};
+    std::shared_ptr<Guest> AsGuest = nullptr;
+    /// It holds what lies between mapped parts, which the host may be using.
+    bool IsOfGaps = false;
   };
   /// Bytes of the next launch's outputs, and the variable that they are for.
   struct Send {
@@ -48,7 +51,7 @@ struct Region {
     const auto Own = [&] {
       return std::ranges::count(Holds, H.Target, &Hold::Target);
     };
-    return H.AlwaysCopiesOut ||
+    return H.AlwaysCopiesOut || (H.CopiesOut && !H.Target->Guests.empty()) ||
            (H.CopiesOut && H.Target->Dynamic == 0 &&
             H.Target->Structured == static_cast<uint64_t>(Own()));
   }

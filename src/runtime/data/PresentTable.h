@@ -57,6 +57,19 @@ struct LengthGuess {
   Range Touched;
   bool CopiesIn = false;
   bool IsZeroed = false;
+  /// Encloses what kernels and updates may have written.
+  Range Defined = {};
+  /// What the host last put in the room for `Element` past the mapping, if any.
+  std::vector<char> Spare = {};
+};
+
+/// Elements in the gaps of a mapping's section that are present for the sake of
+/// another clause, or of a kernel. The mapping's counts include these.
+struct Guest {
+  Boxes Parts;
+  uint64_t MadeIn = 0;
+  uint64_t Structured = 0;
+  uint64_t Dynamic = 0;
 };
 
 /// The last kernel of an async queue that may write a mapping.
@@ -74,6 +87,17 @@ struct Mapping {
   Address toDevice(Address A) const { return OnDevice + (A - Host.Begin); }
   Address toHost(Address A) const { return Host.Begin + (A - OnDevice); }
   bool isReferenced() const { return Structured != 0 || Dynamic != 0; }
+  /// The same for the elements of a guest, or else for the mapping's own.
+  bool isReferenced(const Guest *G) const {
+    if (G)
+      return G->Structured != 0 || G->Dynamic != 0;
+    uint64_t Own = Structured + Dynamic;
+    for (const auto &Each : Guests)
+      Own -= Each->Structured + Each->Dynamic;
+    return Own != 0;
+  }
+  /// Whether code that the runtime does not hear of may write it.
+  bool mayChangeUnseen() const { return HasEscaped || Kind == Storage::Users; }
 
   Range Host;
   /// 0 on a device that shares the host's memory.
@@ -112,6 +136,9 @@ struct Mapping {
   std::optional<LengthGuess> Guess;
   /// The section that made it, if that has gaps.
   Boxes Parts;
+  std::vector<std::shared_ptr<Guest>> Guests;
+  /// The bytes of storage past its end, for what `a[k]` may mean in C.
+  uint64_t SpareBytes = 0;
   /// Clauses have overlapped it in part, which shared memory allows.
   bool IsInexact = false;
   /// The program can find its device address, so it may change at any time.

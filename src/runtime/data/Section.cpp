@@ -126,6 +126,20 @@ Boxes boxesOf(const abi::Item &I) {
   return Found;
 }
 
+std::vector<Range> gapsBetween(Range Whole, const std::vector<Range> &Ranges) {
+  std::vector<Range> Gaps;
+  for (const Range Each : Ranges) {
+    if (!Each.overlaps(Whole))
+      continue;
+    if (Whole.Begin < Each.Begin)
+      Gaps.push_back({Whole.Begin, Each.Begin});
+    Whole.Begin = std::min(Each.End, Whole.End);
+  }
+  if (!Whole.empty())
+    Gaps.push_back(Whole);
+  return Gaps;
+}
+
 std::optional<Range> usedRange(const abi::Item &I) {
   if (I.UsedBegin == I.UsedEnd)
     return std::nullopt;

@@ -24,6 +24,9 @@ using Boxes = std::vector<std::pair<Address, Box>>;
 /// Empty if the section has no gaps.
 Boxes boxesOf(const abi::Item &I);
 
+/// The parts of `Whole` that are in none of the ranges, which are in order.
+std::vector<Range> gapsBetween(Range Whole, const std::vector<Range> &Ranges);
+
 /// The host addresses around all that kernels access of an `Implicit` item, if
 /// they are known.
 std::optional<Range> usedRange(const abi::Item &I);
@@ -50,6 +53,12 @@ inline bool isUpdate(const abi::Item &I) {
 
 inline bool allocates(const abi::Item &I) {
   return I.What <= abi::Action::Create;
+}
+
+/// Whether a clause's section may share a mapping with one that it overlaps.
+inline bool mayShare(const abi::Item &I) {
+  return allocates(I) && !I.IndirectDims && !mayMeanElement(I) &&
+         !(I.Flags & (abi::Implicit | abi::BarePointer | abi::Zero));
 }
 
 /// The pointers of a `T **` section go in, for the sake of null rows. Only

@@ -1,13 +1,10 @@
 /// What each data clause does to the present table.
 #include "runtime/Errors.h"
-#include "runtime/Process.h"
 #include "runtime/data/Section.h"
 #include "runtime/data/SeparateData.h"
-#include "runtime/data/SkippedClauses.h"
 #include "runtime/managed/ManagedHeap.h"
 
 #include <cinttypes>
-#include <utility>
 
 namespace gangway::runtime {
 namespace {
@@ -19,18 +16,6 @@ bool alwaysCopiesOut(const abi::Item &I) {
   return (I.Flags & abi::AlwaysOut) && copiesOut(I);
 }
 
-/// Whether an `Implicit` item maps its section when nothing serves.
-bool mapsItself(const abi::Item &I) {
-  return (I.Flags & abi::Implicit) && allocates(I) &&
-         !(I.Flags & (abi::UnknownSize | abi::Covered));
-}
-
-/// Whether a clause's section may share a mapping with one that it overlaps.
-bool mayShare(const abi::Item &I) {
-  return allocates(I) && !I.IndirectDims && !mayMeanElement(I) &&
-         !(I.Flags & (abi::Implicit | abi::BarePointer | abi::Zero));
-}
-
 /// What the item copies out, when the time comes.
 Region::Hold holdOf(const abi::Item &I, Mapping &M, Range Section) {
   Region::Hold H{&M, Section, I.Name, copiesOut(I), alwaysCopiesOut(I)};
@@ -39,20 +24,6 @@ Region::Hold holdOf(const abi::Item &I, Mapping &M, Range Section) {
   if (H.CopiesOut)
     H.Parts = boxesOf(I);
   return H;
-}
-
-/// Whether the address is between the elements of the section that made `M`.
-bool isInGap(const Mapping &M, Address A) {
-  return !M.Parts.empty() &&
-         std::ranges::none_of(M.Parts, [&](const auto &Part) {
-           const auto &[Start, Shape] = Part;
-           if (!Range::at(Start, Shape.span()).contains(A))
-             return false;
-           const uint64_t InPlane =
-               Shape.Planes > 1 ? (A - Start) % Shape.PlanePitch : A - Start;
-           return Shape.Rows == 1 || (InPlane / Shape.RowPitch < Shape.Rows &&
-                                      InPlane % Shape.RowPitch < Shape.Width);
-         });
 }
 
 /// Whether a bare pointer has come to mean the pointer variable itself.
@@ -108,17 +79,20 @@ Range SeparateData::sectionOf(const abi::Item &I) const {
 }
 
 void SeparateData::reference(Region &R, abi::Item &I, Mapping &M, Range Section,
-                             bool MayCopy) {
+                             bool MayCopy, const std::shared_ptr<Guest> &G) {
   noteUse(R, M);
   // Two clauses of one directive may name the same data, and both count.
-  const bool IsNew = M.MadeIn == R.Batch;
+  const bool IsNew =
+      (G ? G->MadeIn : M.MadeIn) == R.Batch ||
+      (!G && !M.Guests.empty() && !R.IsImplicit && !M.isReferenced(nullptr));
   if (MayCopy && copiesIn(I) && (IsNew || (I.Flags & abi::AlwaysIn))) {
     // Pinning costs more than it saves on a compute construct's one copy.
     if (!R.isCompute())
       Bytes.pinIfAsked(M);
     // One copy is faster, but only a mapping of its own may take the gaps too.
     transfer(R, M, Direction::Upload, Section, I.Name,
-             IsNew && Section == M.Host ? Boxes() : boxesOf(I));
+             IsNew && Section == M.Host && M.Guests.empty() ? Boxes()
+                                                            : boxesOf(I));
   }
   if (R.isStructured()) {
     ++M.Structured;
@@ -129,14 +103,19 @@ void SeparateData::reference(Region &R, abi::Item &I, Mapping &M, Range Section,
     H.IsWritten = (I.Flags & abi::Written) != 0;
     H.MayBeKept = H.IsWritten && !usedRange(I);
     H.HasEscaped = M.HasEscaped;
+    H.AsGuest = G;
     H.Base = M.toDevice(baseOf(I));
     M.Bindings += R.IsImplicit;
     R.TouchesHost |= M.Kind > Mapping::Storage::InBlock;
   } else {
     ++M.Dynamic;
   }
+  if (G)
+    ++(R.isStructured() ? G->Structured : G->Dynamic);
   if (I.Flags & abi::Written) {
     R.Written.push_back(M.OnDevice);
+    if (M.Guess)
+      M.Guess->Defined = M.Guess->Defined.join(usedRange(I).value_or(M.Host));
     if (!R.IsSync)
       Mover::noteWriter(R, M, Section.empty() ? M.Host : Section);
   }
@@ -158,6 +137,8 @@ void SeparateData::enter(Region &R, abi::Item &I,
   if (Section.empty())
     return;
   Mapping *M = Table.findOverlap(Section);
+  if (M && enterAsGuest(R, I, *M, Section))
+    return;
   if (M && !M->Host.contains(Section)) {
     if (I.What != Action::NoCreate) {
       enterPieces(R, I, Section);
@@ -172,10 +153,6 @@ void SeparateData::enter(Region &R, abi::Item &I,
       failAbsent(R, I, Section);
     return;
   }
-  // It would count as present, and nothing would ever copy it back.
-  if (M && copiesOut(I) && !alwaysCopiesOut(I) && M->MadeIn != R.Batch &&
-      (isInGap(*M, Section.Begin) || isInGap(*M, Section.End - 1)))
-    failAbsent(R, I, Section);
   const bool IsNew = !M;
   // Sections that `enter data` maps must be able to leave one by one.
   if (IsNew)
@@ -194,93 +171,6 @@ void SeparateData::enter(Region &R, abi::Item &I,
   reference(R, I, *M, Section, true);
 }
 
-/// Sections of one directive may overlap, and must then share one mapping.
-Range SeparateData::widen(Range Section, std::span<const abi::Item> Later,
-                          bool IsImplicit) const {
-  for (Range Before; Before != Section;) {
-    Before = Section;
-    for (const abi::Item &Other : Later) {
-      const Range More = (IsImplicit ? mapsItself(Other) : mayShare(Other))
-                             ? enclose(Other)
-                             : Range();
-      if (More.overlaps(Section) && !Table.findOverlap(More))
-        Section = Section.join(IsImplicit ? readablePartOf(More) : More);
-    }
-  }
-  return Section;
-}
-
-void SeparateData::enterImplicit(Region &R, abi::Item &I,
-                                 std::span<const abi::Item> Later) {
-  if (!I.Base)
-    return;
-  Range Section = I.Flags & abi::UnknownSize ? Range() : enclose(I);
-  if (I.Flags & abi::Described) {
-    const void *Descriptor = std::exchange(I.Holder, nullptr);
-    if ((I.Flags & abi::UnknownSize) && !Table.findByBase(baseOf(I)) &&
-        !isDeviceAddress(baseOf(I)) &&
-        !isDeviceAddress(toAddress(Descriptor))) {
-      Section = encloseDescribed(Descriptor);
-      I.Flags &= ~abi::UnknownSize;
-    }
-  }
-  const Range Used = usedRange(I).value_or(Range());
-  Mapping *M = Table.findServing(baseOf(I), Used.empty() ? Section : Used);
-  if (!M && !Used.empty() && Used != Section)
-    M = Table.findServing(baseOf(I), Section);
-  if (!M && (I.Flags & abi::HasMembers))
-    M = Table.findOverlap(enclose(I));
-  if (M && M->Guess)
-    noteTouch(R, I, *M);
-  if (M && !Used.empty() && !M->Host.overlaps(Used) &&
-      !(I.Flags & abi::Named) && !Table.findOverlap(Used)) {
-    // Only parts that the kernel does not use are present.
-    M = nullptr;
-    Section = Used;
-  }
-  if (M && enterUsedPieces(R, I, *M))
-    return;
-  if (!M && (I.Flags & abi::Covered) && wasSkipped(I))
-    I.Flags &= ~abi::Covered;
-  const bool CanMap = mapsItself(I) && !Section.empty();
-  // A mapping that this region inferred is no promise about other accesses.
-  if (M && CanMap && M->ImplicitIn == R.Serial)
-    M = findWhole(R, I, readablePartOf(Used.empty() ? Section : Used));
-
-  if (!M) {
-    const Address Inside = Section.empty() ? baseOf(I) : Section.Begin;
-    R.TouchesHost |= !CanMap;
-    if (isDeviceAddress(Inside)) {
-      R.TouchesHost = true;
-      if (I.Flags & abi::Written)
-        R.Written.push_back(Inside);
-      return;
-    }
-    if (!CanMap) {
-      R.HasMissed = true;
-      const bool IsNeeded = (I.Flags & abi::UnknownSize) || !Section.empty();
-      if (IsNeeded && !(I.Flags & abi::Covered) && I.What != Action::NoCreate)
-        failAbsent(R, I, Section);
-      return;
-    }
-    // Where only data decides on an access, its range may leave the array.
-    Section = readablePartOf(Section);
-    if (Section.empty())
-      return;
-    M = &create(R, I, widen(Section, Later, true));
-    M->ImplicitIn = R.Serial;
-    Table.noteBase(*M, baseOf(I));
-  }
-  // A clause on the same construct decides what is copied.
-  const bool HasClause =
-      M->ImplicitIn != R.Serial &&
-      std::ranges::find(R.Holds, M, &Region::Hold::Target) != R.Holds.end();
-  const Range Part = Section.intersect(M->Host);
-  reference(R, I, *M, Part, CanMap && !HasClause && !Part.empty());
-  I.ExtentBegin = M->Host.Begin;
-  I.ExtentEnd = M->Host.End;
-}
-
 void SeparateData::copyOut(Region &R, const Region::Hold &H) {
   Mapping &M = *H.Target;
   if (H.IsOfRows)
@@ -292,14 +182,24 @@ void SeparateData::copyOut(Region &R, const Region::Hold &H) {
 
 void SeparateData::exitPiece(Region &R, abi::Item &I, Mapping &M,
                              Range Section) {
+  const std::shared_ptr<Guest> G = findGuest(M, Section);
   // Only `acc_unmap_data` ends what `acc_map_data` began.
-  const uint64_t Least = M.Kind == Mapping::Storage::Users ? 1 : 0;
-  if (M.Dynamic > Least)
-    M.Dynamic = I.Flags & abi::Finalize ? Least : M.Dynamic - 1;
-  if (!M.isReferenced())
+  uint64_t Least = M.Kind == Mapping::Storage::Users ? 1 : 0;
+  for (const auto &Each : M.Guests)
+    Least += Each->Dynamic;
+  const uint64_t Own = G ? G->Dynamic : M.Dynamic - std::min(M.Dynamic, Least);
+  const uint64_t Dropped =
+      I.Flags & abi::Finalize ? Own : std::min<uint64_t>(Own, 1);
+  M.Dynamic -= Dropped;
+  if (G)
+    G->Dynamic -= Dropped;
+  const bool IsLast = !M.isReferenced(G.get());
+  if (IsLast)
     orderAfterUsers(R, M);
-  if (copiesOut(I) && (!M.isReferenced() || alwaysCopiesOut(I)))
+  if (copiesOut(I) && (IsLast || alwaysCopiesOut(I)))
     copyOut(R, holdOf(I, M, Section));
+  if (IsLast)
+    std::erase(M.Guests, G);
   if (!M.isReferenced())
     destroy(R, M);
 }
@@ -350,6 +250,10 @@ void SeparateData::update(Region &R, abi::Item &I) {
   const auto Update = [&](Mapping &Piece) {
     noteUse(R, Piece);
     Bytes.pinIfAsked(Piece);
+    if (Way == Direction::Upload && Piece.Guess && mayMeanElement(I)) {
+      Piece.Guess->CopiesIn = true;
+      Piece.Guess->Spare.clear();
+    }
     if (Way == Direction::Upload || !mayMeanElement(I) ||
         !downloadGuess(R, Piece, I.Name))
       transfer(R, Piece, Way, Section.intersect(Piece.Host), I.Name, Parts);
@@ -421,6 +325,8 @@ void SeparateData::apply(Region &R, std::span<abi::Item> Items) {
   startBatch(R);
   ItemsOfCall = Items;
   FirstHoldOfCall = R.Holds.size();
+  if (R.isStructured() && R.Holds.empty())
+    R.Holds.reserve(Items.size());
   for (size_t Index = 0; Index < Items.size(); ++Index) {
     abi::Item &I = Items[Index];
     if (I.What == Action::Attach)
@@ -451,18 +357,30 @@ void SeparateData::leave(Region &R) {
   for (const Region::Hold &H : R.Holds) {
     --H.Target->Structured;
     H.Target->Bindings -= H.IsImplicit;
+    if (H.AsGuest)
+      --H.AsGuest->Structured;
   }
   for (const Address Holder : R.Attached)
     detach(R, Holder, false);
 
+  bool UsesGaps = false;
   for (const Region::Hold &H : R.Holds) {
     Mapping &M = *H.Target;
     R.IsImplicit = H.IsImplicit;
-    if (!M.isReferenced())
+    const bool IsLast = H.IsImplicit && !H.AsGuest
+                            ? !M.isReferenced()
+                            : !M.isReferenced(H.AsGuest.get());
+    if (IsLast)
       orderAfterUsers(R, M);
-    if (H.AlwaysCopiesOut || (H.CopiesOut && !M.isReferenced()))
+    if (H.AlwaysCopiesOut || (H.CopiesOut && IsLast))
       copyOut(R, H);
+    if (IsLast)
+      std::erase(M.Guests, H.AsGuest);
+    UsesGaps |= H.IsOfGaps && H.CopiesOut;
   }
+  // A later copy would undo what the host goes on to store there.
+  if (UsesGaps && !R.IsSync)
+    Dev.wait(*R.Work, nullptr);
   // Count again, so that a mapping with two holds goes at the second.
   for (const Region::Hold &H : R.Holds)
     ++H.Target->Structured;

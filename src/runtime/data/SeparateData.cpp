@@ -10,6 +10,7 @@
 
 #include <cinttypes>
 #include <cstring>
+#include <sys/auxv.h>
 #include <utility>
 
 namespace gangway::runtime {
@@ -60,8 +61,11 @@ Mapping &SeparateData::create(Region &R, const abi::Item &I, Range Host,
     OnDevice = Dev.allocateHostVisible(Host.size());
     Kind = Mapping::Storage::HostVisible;
   }
+  uint64_t SpareBytes = 0;
   if (!OnDevice) {
-    OnDevice = allocateOrFail(R, I, Host);
+    if ((I.Flags & abi::MayMeanNext) && !I.IndirectDims)
+      SpareBytes = Host.join(elementOf(I)).End - Host.End;
+    OnDevice = allocateOrFail(R, I, {Host.Begin, Host.End + SpareBytes});
     Kind = Mapping::Storage::Allocated;
   }
   Mapping &M = Table.insert(Host, OnDevice);
@@ -71,6 +75,7 @@ Mapping &SeparateData::create(Region &R, const abi::Item &I, Range Host,
   M.MadeAt = M.PointersSeenAt = Copies.now();
   M.Kind = Kind;
   M.Block = In;
+  M.SpareBytes = SpareBytes;
   if (!In)
     signal(acc_ev_alloc, R, M);
   signal(acc_ev_create, R, M);
@@ -112,6 +117,8 @@ void SeparateData::startBatch(Region &R) {
 
 void SeparateData::transfer(Region &R, Mapping &M, Direction Way, Range Host,
                             const char *Name, const Boxes &Parts) {
+  if (M.Guess && Way == Direction::Upload)
+    M.Guess->Defined = M.Guess->Defined.join(Host);
   if (Parts.empty() && !Host.empty()) {
     movePointers(R, M, Way, Host);
     Bytes.transfer(R, M, Way, Host, Name);
@@ -152,7 +159,10 @@ void SeparateData::orderAfterUsers(Region &R, Mapping &M) {
 }
 
 bool SeparateData::isDeviceAddress(Address A) {
-  return !isOnThisStack(A) && (Table.findOnDevice(A) || Dev.isDeviceAddress(A));
+  // This spares a call to the driver for each of the program's own globals.
+  static const Range Program = loadedObjectAt(getauxval(AT_PHDR));
+  return !Program.contains(A) && !isOnThisStack(A) &&
+         (Table.findOnDevice(A) || Dev.isDeviceAddress(A));
 }
 
 bool SeparateData::isInPlace(Address A) const {
@@ -213,6 +223,8 @@ void SeparateData::write(Region &R, Address To, const void *From,
                  const void *Part = static_cast<const char *>(From) + Offset;
                  if (M) {
                    noteUse(R, *M);
+                   if (M->Guess)
+                     M->Guess->Defined = M->Guess->Defined.join(Piece);
                    Bytes.write(R, *M, Piece, Part);
                  } else if (IsDevice) {
                    Dev.write(*R.Work, Piece.Begin, Part, Piece.size());

@@ -54,7 +54,7 @@ private:
     /// An `attach` clause or routine names it.
     bool IsAsked = false;
   };
-  /// A mapping's new place. It keeps its bytes if it keeps its host range.
+  /// A mapping's new place. It keeps its bytes unless it leaves its host range.
   struct Move {
     Mapping *What;
     Range Host;
@@ -66,21 +66,23 @@ private:
   /// False if the item is not in managed memory.
   bool useManaged(Region &R, abi::Item &I);
   void enter(Region &R, abi::Item &I, std::span<const abi::Item> Later = {});
-  void enterImplicit(Region &R, abi::Item &I, std::span<const abi::Item> Later);
   void reference(Region &R, abi::Item &I, Mapping &M, Range Section,
-                 bool MayCopy);
+                 bool MayCopy, const std::shared_ptr<Guest> &G = nullptr);
   void exit(Region &R, abi::Item &I);
   void exitPiece(Region &R, abi::Item &I, Mapping &M, Range Section);
   void copyOut(Region &R, const Region::Hold &H);
   void update(Region &R, abi::Item &I);
   void useDevice(Region &R, abi::Item &I);
   Range sectionOf(const abi::Item &I) const;
-  Range widen(Range Section, std::span<const abi::Item> Later,
-              bool IsImplicit) const;
   /// Null if none of it is present. Partly present is an error.
   Mapping *findWhole(const Region &R, const abi::Item &I, Range Section) const;
   [[noreturn]] void failAbsent(const Region &R, const abi::Item &I,
                                Range Section) const;
+
+  // SeparateImplicit.cpp
+  void enterImplicit(Region &R, abi::Item &I, std::span<const abi::Item> Later);
+  Range widen(Range Section, std::span<const abi::Item> Later,
+              bool IsImplicit) const;
 
   // SeparateSubscripts.cpp
   void carryOutWithoutColon(Region &R, abi::Item &Written);
@@ -90,6 +92,19 @@ private:
   void noteTouch(Region &R, const abi::Item &I, Mapping &M);
   /// False if the clause meant a length, which the caller then copies.
   bool downloadGuess(Region &R, Mapping &M, const char *Name);
+  void fillSpare(Region &R, Mapping &M);
+  /// False if no kernel has changed the element past the mapping.
+  bool downloadSpare(Region &R, Mapping &M);
+
+  // SeparateGaps.cpp
+  static std::shared_ptr<Guest> findGuest(const Mapping &M, Range Section);
+  /// False, with nothing entered, if the section is not in the gaps of `M`.
+  bool enterAsGuest(Region &R, abi::Item &I, Mapping &M, Range Section);
+  /// Copies in the gaps that a kernel uses. Null if there are none.
+  std::shared_ptr<Guest> enterUsedGaps(Region &R, const abi::Item &I,
+                                       Mapping &M, const void *Descriptor);
+  /// Moves `M` if it has no room for the section.
+  void grow(Region &R, const abi::Item &I, Mapping &M, Range Section);
 
   // SeparatePieces.cpp
   /// The mappings that make up a section. It is an error if they do not.
@@ -118,7 +133,9 @@ private:
   void escape(Mapping &First);
   /// Carries the changes to the attached pointers in `Host` to the other side.
   void movePointers(Region &R, Mapping &M, Direction Way, Range Host);
-  void findMovedPointers(Region &R, Mapping &M);
+  bool mayHaveMovedPointers(const Mapping &M) const;
+  /// Takes in what the device has done to at least the pointers in `Host`.
+  void findMovedPointers(Region &R, Mapping &M, Range Host);
   void pointAtHostTarget(Region &R, Mapping &M, Address Holder, Attachment &A);
   void setPointer(Region &R, Mapping &M, Address Holder, Address Value,
                   Mapping *Target);

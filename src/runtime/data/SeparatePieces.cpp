@@ -25,15 +25,10 @@ Range hullOf(std::span<Mapping *const> Pieces) {
 
 /// The parts of `Whole` that are in none of the pieces, which are in order.
 std::vector<Range> gapsIn(Range Whole, std::span<Mapping *const> Pieces) {
-  std::vector<Range> Gaps;
-  for (const Mapping *M : Pieces) {
-    if (Whole.Begin < M->Host.Begin)
-      Gaps.push_back({Whole.Begin, M->Host.Begin});
-    Whole.Begin = M->Host.End;
-  }
-  if (!Whole.empty())
-    Gaps.push_back(Whole);
-  return Gaps;
+  std::vector<Range> Ranges;
+  for (const Mapping *M : Pieces)
+    Ranges.push_back(M->Host);
+  return gapsBetween(Whole, Ranges);
 }
 
 bool areInStep(std::span<Mapping *const> Pieces) {
@@ -77,15 +72,15 @@ void SeparateData::move(Region &R, std::span<const Move> Moves) {
   std::set<const Mapping *> Moving;
   for (const Move &Each : Moves)
     Moving.insert(Each.What);
+  Dev.orderAfterAll(*R.Work);
   for (Mapping *M : Table.all()) {
-    findMovedPointers(R, *M);
+    findMovedPointers(R, *M, M->Host);
     for (const auto &[Holder, A] : M->Attachments)
       if (Mapping *Target = Table.findByBase(A.Host);
           Moving.contains(Target) && Target->toDevice(A.Host) == A.Value)
         Followers.push_back({M, Holder, Target});
   }
 
-  Dev.orderAfterAll(*R.Work);
   for (const Move &Each : Moves)
     moveOne(R, Each);
   for (const Follower &F : Followers) {
@@ -105,15 +100,19 @@ void SeparateData::moveOne(Region &R, const Move &To) {
   const Address New =
       To.Block->OnDevice + (To.Host.Begin - To.Block->Host.Begin);
   const Address Shift = New - To.Host.Begin - OldOrigin;
-  if (To.Host == M.Host)
-    Dev.copyWithin(*R.Work, New, Old, M.Host.size());
-  else
+  if (To.Host.contains(M.Host))
+    Dev.copyWithin(*R.Work, Old + Shift, Old, M.Host.size());
+  if (To.Host != M.Host) {
     M.Shadow.clear();
+    if (std::exchange(M.IsPinned, false))
+      Dev.unpin(M.Host);
+  }
   signal(acc_ev_delete, R, M);
   releaseStorage(R, M);
   Table.move(M, To.Host, New);
   M.Kind = Mapping::Storage::InBlock;
   M.Block = To.Block;
+  M.SpareBytes = 0;
   signal(acc_ev_create, R, M);
 
   // This directive may have given out the old address already.
@@ -173,6 +172,8 @@ void SeparateData::referencePieces(Region &R, abi::Item &I,
     if (M->Guess && (I.Flags & abi::Implicit))
       M->Guess->Touched = M->Guess->Touched.join(Section);
     reference(R, I, *M, Section.intersect(M->Host), MayCopy);
+    if (M->ImplicitIn == R.Serial && R.isStructured())
+      R.Holds.back().IsOfGaps = true;
     I.Holder = nullptr;
   }
   I.Holder = Holder;
@@ -231,7 +232,7 @@ bool SeparateData::enterUsedPieces(Region &R, abi::Item &I, Mapping &M) {
   // The members that no clause names are copied, like any other variable.
   const Range Wanted = Used.value_or(enclose(I));
   std::vector<Range> Gaps;
-  if (HasMembers && Table.findOverlap(Wanted) && (Used || canMove(R, M)))
+  if (HasMembers && Table.findOverlap(Wanted))
     Gaps = gapsIn(Wanted, Table.findAll(Wanted));
   if (Pieces.size() < 2 && Gaps.empty())
     return false;

@@ -76,15 +76,24 @@ void SeparateData::pointAtHostTarget(Region &R, Mapping &M, Address Holder,
   setPointer(R, M, Holder, A.Value, Target);
 }
 
-void SeparateData::findMovedPointers(Region &R, Mapping &M) {
-  if (M.Attachments.empty() ||
-      !Copies.hasChanged(M, /*OfPointers=*/true, M.PointersSeenAt))
+bool SeparateData::mayHaveMovedPointers(const Mapping &M) const {
+  return M.mayChangeUnseen() ||
+         Copies.hasChanged(M, /*OfPointers=*/true, M.PointersSeenAt);
+}
+
+void SeparateData::findMovedPointers(Region &R, Mapping &M, Range Host) {
+  if (M.Attachments.empty() || !mayHaveMovedPointers(M))
     return;
-  M.PointersSeenAt = Copies.now();
+  // One look at all of them lasts, unless other work may still change them.
+  if (!M.mayChangeUnseen() && Dev.isIdleBut(R.Work)) {
+    M.PointersSeenAt = Copies.now();
+    Host = M.Host;
+  }
   std::vector<std::pair<Attachment *, Address>> Moved;
-  for (auto &[Holder, A] : M.Attachments)
+  forEachAttachment(M, Host, [&](Address Holder, Attachment &A) {
     if (const Address Seen = Bytes.readPointer(R, M, Holder); Seen != A.Value)
       Moved.emplace_back(&A, Seen);
+  });
   if (Moved.empty())
     return;
   // The base of a section lies outside its mapping, so only its attachment
@@ -104,7 +113,7 @@ void SeparateData::movePointers(Region &R, Mapping &M, Direction Way,
   const auto First = M.Attachments.lower_bound(Host.Begin);
   if (First == M.Attachments.end() || First->first >= Host.End)
     return;
-  findMovedPointers(R, M);
+  findMovedPointers(R, M, Host);
   forEachAttachment(M, Host, [&](Address Holder, Attachment &A) {
     if (Way == Direction::Download && A.hasMoved()) {
       A.Given = A.Host;
@@ -127,7 +136,7 @@ void SeparateData::attach(Region &R, Link L) {
   }
   const Address Host = L.Target ? L.Target->toHost(L.Value) : L.Value;
   if (L.IsAsked)
-    findMovedPointers(R, *M);
+    findMovedPointers(R, *M, pointerAt(L.Holder));
   Attachment &A = M->Attachments[L.Holder];
   // A clause on the target does not undo what a kernel did to the pointer.
   const bool IsKept = !L.IsAsked && A.hasMoved() && A.Given == Host;
@@ -152,7 +161,7 @@ void SeparateData::detach(Region &R, Address Holder, bool Finalize) {
   --A.Count;
   if (A.Count != 0 && !Finalize)
     return;
-  findMovedPointers(R, *M);
+  findMovedPointers(R, *M, pointerAt(Holder));
   const Address Host = A.hasMoved() ? A.Host : onHost(Holder);
   M->Attachments.erase(Found);
   setPointer(R, *M, Holder, Host, nullptr);
@@ -168,19 +177,16 @@ Address SeparateData::readPointer(Region &R, Address Holder,
   }
   startBatch(R);
   const Address OnHost = onHost(Holder);
-  const bool HasEscaped = M->HasEscaped || M->Kind == Mapping::Storage::Users;
   const bool MayHaveChanged =
-      HasEscaped || Copies.hasChanged(*M, /*OfPointers=*/true, M->MadeAt);
+      M->mayChangeUnseen() ||
+      Copies.hasChanged(*M, /*OfPointers=*/true, M->MadeAt);
   const bool IsVariable = How == abi::PointerRead::Variable;
 
   if (const auto Found = M->Attachments.find(Holder);
       Found != M->Attachments.end()) {
     const Attachment &A = Found->second;
     const Address Seen =
-        HasEscaped ||
-                Copies.hasChanged(*M, /*OfPointers=*/true, M->PointersSeenAt)
-            ? Bytes.readPointer(R, *M, Holder)
-            : A.Value;
+        mayHaveMovedPointers(*M) ? Bytes.readPointer(R, *M, Holder) : A.Value;
     if (Seen != A.Value)
       return followPointer(*M, Seen);
     // The target may have been freed and replaced, with no `detach`.
@@ -216,7 +222,10 @@ Address SeparateData::followPointer(const Mapping &Holder, Address Seen) const {
 }
 
 void SeparateData::writePointer(Region &R, Address Holder, Address Value) {
-  Value = toHostPointer(Value);
+  // The base of a section lies outside its mapping.
+  const auto Given = std::ranges::find(R.Holds, Value, &Region::Hold::Base);
+  Value = Given != R.Holds.end() ? Given->Target->toHost(Value)
+                                 : toHostPointer(Value);
   std::memcpy(toPointer(Holder), &Value, sizeof Value);
   if (Mapping *M = Table.findContaining(pointerAt(Holder))) {
     Attachment &A = M->Attachments[Holder];

@@ -4,12 +4,15 @@
 /// element. The compiler has settled the cases where that element is outside
 /// the array. Here what is present decides. If nothing is, the clause maps the
 /// length as a guess, and what kernels then touch decides what is copied back.
+/// In C the element lies past the length, so the mapping has spare room for it.
 /// Where both readings remain and move different data, the program stops.
 #include "runtime/Errors.h"
+#include "runtime/Process.h"
 #include "runtime/data/Section.h"
 #include "runtime/data/SeparateData.h"
 #include "runtime/data/SkippedClauses.h"
 
+#include <cstring>
 #include <string_view>
 
 namespace gangway::runtime {
@@ -72,6 +75,13 @@ bool listsElements(const abi::Item &I, std::span<const abi::Item> All) {
   });
 }
 
+/// For a mapping with no `Guess`: whether a clause such as `a[0]` made it.
+bool wasNamedAsElement(const Mapping &M) {
+  const std::string_view Name = M.Name ? M.Name : "";
+  return Name.ends_with(']') && splitSubscripts(Name).second.back().find(':') ==
+                                    std::string_view::npos;
+}
+
 /// Whether the clause moves data although it is present already.
 bool movesPresentData(const Region &R, const abi::Item &I, const Mapping &M) {
   if (isUpdate(I) || (I.Flags & (abi::AlwaysIn | abi::AlwaysOut)))
@@ -107,9 +117,19 @@ bool SeparateData::meansElement(const Region &R, const abi::Item &I) const {
   // In Fortran it is valid OpenACC, and one element, unless the program has
   // used the same spelling for a length.
   if ((I.Flags & abi::MayMeanLast) && isUpdate(I))
-    return !IsWholeMapping || !OfLength->Guess || isUsedAsElement(*OfLength);
-  if (IsWholeMapping)
+    return !IsWholeMapping || !OfLength->Guess;
+  const bool IsOwnElement =
+      OfElement && std::ranges::count(OfElement->Bases, baseOf(I)) != 0;
+  if (IsWholeMapping) {
+    // An array that is mapped an element at a time has `a[0]` as a whole.
+    if (Length.size() == Element.size() && !OfLength->Guess &&
+        (IsOwnElement || wasNamedAsElement(*OfLength)))
+      return true;
+    if (IsOwnElement && OfElement != OfLength && !OfLength->Guess &&
+        movesPresentData(R, I, *OfLength))
+      failAmbiguous(R.Where, I.Name);
     return false;
+  }
   if (OfLength && !OfLength->Host.contains(Length)) {
     if (OfLength->Guess && OfLength->Guess->Element != Element)
       failAmbiguous(R.Where, I.Name);
@@ -126,8 +146,7 @@ bool SeparateData::meansElement(const Region &R, const abi::Item &I) const {
   // In C, the element may be the start of the next array.
   const bool MustBePresent =
       (isUpdate(I) || I.What == Action::Present) && !(I.Flags & abi::IfPresent);
-  return !OfLength && (MustBePresent ||
-                       std::ranges::count(OfElement->Bases, baseOf(I)) != 0);
+  return !OfLength && (MustBePresent || IsOwnElement);
 }
 
 void SeparateData::carryOutWithoutColon(Region &R, abi::Item &Written) {
@@ -161,8 +180,40 @@ void SeparateData::carryOutWithoutColon(Region &R, abi::Item &Written) {
         LengthGuess{elementOf(I), {}, CopiesIn, (I.Flags & abi::Zero) != 0};
 }
 
+void SeparateData::fillSpare(Region &R, Mapping &M) {
+  LengthGuess &Guess = *M.Guess;
+  const Range Element = Guess.Element;
+  // An unlikely value shows whether a kernel has stored any.
+  constexpr char Unlikely = '\xfb';
+  Guess.Spare.assign(Element.size(), Guess.IsZeroed ? '\0' : Unlikely);
+  // It may be past the array, where a sanitizer's `memcpy` would complain.
+  if (Guess.CopiesIn && readablePartOf(Element) == Element)
+    std::copy_n(toPointer<const volatile char>(Element.Begin), Element.size(),
+                Guess.Spare.begin());
+  Dev.write(*R.Work, M.toDevice(Element.Begin), Guess.Spare.data(),
+            Element.size());
+}
+
+bool SeparateData::downloadSpare(Region &R, Mapping &M) {
+  LengthGuess &Guess = *M.Guess;
+  if (M.SpareBytes == 0 || Guess.Spare.empty())
+    return false;
+  std::vector<char> Seen(Guess.Spare.size());
+  Bytes.readDevice(R, Range::at(M.toDevice(Guess.Element.Begin), Seen.size()),
+                   Seen.data());
+  if (Seen == Guess.Spare)
+    return false;
+  std::memcpy(toPointer(Guess.Element.Begin), Seen.data(), Seen.size());
+  return true;
+}
+
 void SeparateData::noteTouch(Region &R, const abi::Item &I, Mapping &M) {
   LengthGuess &Guess = *M.Guess;
+  // Indirect subscripts prove nothing, so both readings must work.
+  if (!usedRange(I) && M.SpareBytes != 0 && Guess.Spare.empty()) {
+    Swaps.fix(M, R.Work);
+    fillSpare(R, M);
+  }
   const Range Used = usedRange(I).value_or(M.Host);
   Guess.Touched = Guess.Touched.join(Used);
   const bool MissesElement =
@@ -183,16 +234,27 @@ void SeparateData::noteTouch(Region &R, const abi::Item &I, Mapping &M) {
 }
 
 bool SeparateData::downloadGuess(Region &R, Mapping &M, const char *Name) {
-  if (!M.Guess || M.HasEscaped)
+  if (!M.Guess)
+    return false;
+  const LengthGuess &Guess = *M.Guess;
+  if (downloadSpare(R, M) && !Guess.CopiesIn)
+    return true;
+  if (M.HasEscaped)
     return false;
   // A kernel that writes through pointers of its own may have touched any of
   // it.
   const bool IsElement = M.Host == M.Guess->Element ||
                          (isUsedAsElement(M) && !Copies.hasUnknownWrites(M));
-  if (IsElement)
-    transfer(R, M, Direction::Download, M.Guess->Element, Name);
-  return IsElement || (!M.Guess->IsZeroed &&
-                       !Copies.hasChanged(M, /*OfPointers=*/false, M.MadeAt));
+  if (IsElement) {
+    transfer(R, M, Direction::Download, Guess.Element, Name);
+    return true;
+  }
+  if (Guess.IsZeroed || Copies.hasUnknownWrites(M) ||
+      (Guess.CopiesIn && !Guess.Defined.empty()))
+    return false;
+  // The rest is either undefined or not named, so the host keeps its own.
+  transfer(R, M, Direction::Download, Guess.Defined.intersect(M.Host), Name);
+  return true;
 }
 
 } // namespace gangway::runtime

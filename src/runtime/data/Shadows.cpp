@@ -9,10 +9,6 @@ namespace {
 /// Bounds the host's memory for a large array that launches read all over.
 constexpr size_t MostPages = 64;
 
-bool mayChangeUnseen(const Mapping &M) {
-  return M.HasEscaped || M.Kind == Mapping::Storage::Users;
-}
-
 } // namespace
 
 void Shadows::noteKernelWrite(Mapping *M, bool OfPointers) {
@@ -40,7 +36,7 @@ const char *Shadows::find(const Region &R, const Mapping &M, Range Page,
     return nullptr;
   const ShadowPage &S = Found->second;
   const bool Serves =
-      (S.Lasts && !mayChangeUnseen(M)) || (S.Batch != 0 && S.Batch == R.Batch);
+      (S.Lasts && !M.mayChangeUnseen()) || (S.Batch != 0 && S.Batch == R.Batch);
   return Serves && !hasChanged(M, ForPointer, S.Taken) ? S.Bytes.data()
                                                        : nullptr;
 }
@@ -52,7 +48,7 @@ char *Shadows::renew(const Region &R, Mapping &M, Range Page, bool Lasts) {
   ShadowPage &S = Place->second;
   if (std::exchange(S.IsAsUploaded, false))
     S.Uploaded = S.Bytes;
-  S.IsAsUploaded = IsNew && !mayChangeUnseen(M) &&
+  S.IsAsUploaded = IsNew && !M.mayChangeUnseen() &&
                    !hasChanged(M, /*OfPointers=*/true, M.MadeAt);
   S.Bytes.resize(Page.size());
   S.Taken = now();

@@ -153,6 +153,7 @@ CopySwaps::Pair *CopySwaps::noteCopy(const Region &R,
     return nullptr;
   const uint64_t Offset = Hull.Begin - Target->OnDevice;
   if (Source->Host.size() != Target->Host.size() ||
+      Source->SpareBytes != Target->SpareBytes ||
       Source->OnDevice + Offset != toAddress(Known.CopiesFrom) ||
       (Source->OnDevice - Target->OnDevice) % DeviceAlignment != 0)
     return nullptr;

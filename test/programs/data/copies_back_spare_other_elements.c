@@ -67,7 +67,65 @@ static void lengths_of_neighbours(int n) {
   CHECK_EACH(i, n, a[i] == noise(n + i));
 }
 
+static void columns_in_the_gaps(void) {
+  static int a[N][N];
+#pragma acc data copy(a[0:N][0:4])
+  {
+    for (int i = 0; i < N; i++)
+      a[i][7] = i;
+#pragma acc parallel loop copyin(a[2:5][7:1]) copyout(a[2:5][5:1])
+    for (int i = 2; i < 7; i++)
+      a[i][3] = a[i][5] = a[i][7];
+    CHECK(a[4][5] == 4);
+#pragma acc enter data copyin(a[0:N][7:2])
+#pragma acc parallel loop copy(a[1:3][7:1])
+    for (int i = 1; i < 4; i++)
+      a[i][7] *= 2;
+  }
+  CHECK(a[4][3] == 4);
+#pragma acc exit data copyout(a[0:N][7:2])
+  CHECK_EACH(i, N, a[i][7] == (i >= 1 && i < 4 ? 2 * i : i));
+}
+
+static void element_by_indirect_subscript(int k) {
+  int *a = noisy(N), *b = noisy(N), *at = calloc(1, sizeof *at);
+  at[0] = k;
+#pragma acc serial copy(a[k]) copyout(b[k]) copyin(at[0:1])
+  b[at[0]] = a[at[0]]++;
+  CHECK_EACH(i, N, a[i] == noise(i) + (i == k) && b[i] == noise(i));
+#pragma acc data create(a[k]) copyin(at[0:1])
+  for (int round = 0; round < 2; round++) {
+    a[k] = round;
+#pragma acc update device(a[k])
+#pragma acc serial
+    a[at[0]] += 5;
+#pragma acc update self(a[k])
+    CHECK(a[k] == round + 5);
+  }
+}
+
+static void an_element_at_a_time(void) {
+  int *a = noisy(3);
+#pragma acc enter data copyin(a[0])
+  for (int k = 1; k < 3; k++) {
+#pragma acc enter data copyin(a[k])
+  }
+  for (int k = 1; k < 3; k++) {
+#pragma acc serial present(a[k])
+    a[k] = k;
+#pragma acc update self(a[k])
+    CHECK(a[k] == k);
+  }
+  for (int k = 2; k > 0; k--) {
+#pragma acc exit data delete(a[k])
+  }
+#pragma acc exit data delete(a[0])
+}
+
 int main(void) {
+  an_element_at_a_time();
+  columns_in_the_gaps();
+  element_by_indirect_subscript(opaque(6));
   blocks();
   one_element(opaque(6));
   one_element(opaque(0));

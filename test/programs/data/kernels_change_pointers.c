@@ -191,7 +191,44 @@ static void scalar_with_another_name(void) {
   CHECK(scale == N + 1 && a[N - 1] == N);
 }
 
+static void foreign_code_changes_an_attached_pointer(void) {
+  int *first = noisy(N), *second = noisy(N);
+  struct field f = {N, first, second}, *p = &f, seen;
+#pragma acc data copyin(p[0:1], p->old[0:N], p->next[0:N])
+  {
+#pragma acc host_data use_device(p)
+    {
+      acc_memcpy_from_device(&seen, p, sizeof seen);
+      acc_memcpy_to_device(&p->old, &seen.next, sizeof seen.next);
+    }
+#pragma acc update self(p[0:1])
+    CHECK(f.old == second);
+  }
+}
+
+static void another_queue_swaps_while_pieces_move(void) {
+  int *first = noisy(N), *second = noisy(N), *a = noisy(2 * N);
+  struct field f = {N, first, second}, *p = &f;
+#pragma acc data copy(p[0:1]) copyin(p->old[0:N], p->next[0:N])
+  {
+#pragma acc serial async(1)
+    {
+      int *old = p->old;
+      p->old = p->next;
+      p->next = old;
+    }
+#pragma acc parallel loop copyin(a[0:N]) copy(a[N:N])
+    for (int i = 0; i < N; i++)
+      a[N + i] = a[i];
+#pragma acc wait
+#pragma acc update self(p[0:1])
+    CHECK(f.old == second && f.next == first);
+  }
+}
+
 int main(void) {
+  foreign_code_changes_an_attached_pointer();
+  another_queue_swaps_while_pieces_move();
   attached_members();
   members_that_are_not_attached();
   members_of_a_large_struct();

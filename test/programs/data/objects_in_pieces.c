@@ -108,7 +108,42 @@ static void clauses_that_are_switched_off(void) {
   CHECK_EACH(i, N, fixed[i] == noise(i) && a[i] == noise(i) + 1);
 }
 
+static void host_uses_a_member_between(void) {
+  struct particles *p = new_particles();
+#pragma acc data copy(p->x[0:N]) copyin(p->v[0:N])
+  {
+    for (int step = 0; step < 3; step++) {
+#pragma acc parallel loop async(1)
+      for (int i = 0; i < N; i++)
+        p->x[i] += p->v[i];
+      p->scale++;
+    }
+#pragma acc wait
+  }
+  CHECK(p->scale == 5 && p->x[2] == 6);
+}
+
+#define FOUR(k) (f[i + at[k]] + f[i + at[k + 1]] + f[i + at[k + 2]] + f[i + at[k + 3]])
+#define SIXTEEN(k) (FOUR(k) + FOUR(k + 4) + FOUR(k + 8) + FOUR(k + 12))
+
+static void range_takes_many_instructions(void) {
+  static int f[2 * N];
+  int at[48], sums[N];
+  for (int k = 0; k < 48; k++)
+    at[k] = opaque(k);
+  for (int i = 0; i < 2 * N; i++)
+    f[i] = 1;
+#pragma acc data copyin(f[0:N])
+#pragma acc data copyin(f[N:N])
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++)
+    sums[i] = SIXTEEN(0) + SIXTEEN(16) + SIXTEEN(32);
+  CHECK_EACH(i, N, sums[i] == 48);
+}
+
 int main(void) {
+  range_takes_many_instructions();
+  host_uses_a_member_between();
   members();
   sections();
   attached_rows_of_one_block();

@@ -79,8 +79,72 @@ program sections_and_pieces
   if (any(u /= 9)) error stop 'common block'
   !$acc end data
   !$acc end data
+
+  call use_gaps(a)
+  call guess_lengths(b, 6, 10)
   print *, 'ok'
 contains
+  subroutine use_gaps(a)
+    real(8) :: a(10, 10)
+    a = 1
+    !$acc data copy(a(1:5, :))
+    a(6, 1) = 3
+    !$acc kernels
+    a(6:, 2:8) = 2
+    a(6:, 9) = a(6:, 8) + a(6, 1)
+    !$acc end kernels
+    !$acc end data
+    if (sum(a) /= 157) error stop 'stores in gaps'
+
+    a = 1
+    call interleave_apart(a(1, :), a(2, :))
+    if (any(a(2, :) /= 4) .or. sum(a) /= 130) error stop 'interleaved apart'
+  end subroutine
+
+  subroutine interleave_apart(x, y)
+    real(8) :: x(:), y(:)
+    !$acc enter data copyin(x) create(y)
+    !$acc kernels present(x, y)
+    y = 2 * x
+    !$acc end kernels
+    !$acc exit data copyout(y) delete(x)
+    !$acc data copyin(x)
+    !$acc kernels copy(y)
+    y = y + x
+    !$acc end kernels
+    !$acc parallel loop
+    do i = 1, size(x)
+      y(i) = y(i) + x(i)
+    end do
+    !$acc end data
+  end subroutine
+
+  subroutine guess_lengths(b, k, n)
+    real(8) :: b(10), total
+    integer :: k, n
+    b = 7
+    !$acc data copyout(b(k))
+    b(1) = 3
+    !$acc serial
+    b(k - 1:k) = 1
+    !$acc end serial
+    !$acc end data
+    if (b(1) /= 3 .or. b(k) /= 1) error stop 'undefined elements'
+
+    !$acc data create(b(n))
+    !$acc update device(b(n))
+    !$acc serial copyout(total)
+    total = b(n)
+    !$acc end serial
+    b = 4
+    !$acc update device(b(n))
+    !$acc kernels
+    total = total + sum(b)
+    !$acc end kernels
+    !$acc end data
+    if (total /= 47) error stop 'length in update'
+  end subroutine
+
   subroutine add_components(one)
     type(cells) :: one
     !$acc parallel loop copy(one%x) copyin(one%y)

@@ -1,0 +1,159 @@
+/// Data in the gaps of a mapped section.
+///
+/// The mapping of `a(1:5, :)` has room for the rows between, but they are not
+/// present. A clause or a kernel that needs some of them becomes a guest of the
+/// mapping. A guest has reference counts of its own, and is copied by them.
+///
+/// Only the two ends of a section are tested against the gaps, which keeps the
+/// usual launch cheap.
+#include "runtime/Process.h"
+#include "runtime/data/Section.h"
+#include "runtime/data/SeparateData.h"
+
+namespace gangway::runtime {
+namespace {
+
+bool holds(const Boxes &Parts, Address A) {
+  return std::ranges::any_of(Parts, [&](const auto &Part) {
+    const auto &[Start, Shape] = Part;
+    if (!Range::at(Start, Shape.span()).contains(A))
+      return false;
+    const uint64_t InPlane =
+        Shape.Planes > 1 ? (A - Start) % Shape.PlanePitch : A - Start;
+    return Shape.Rows == 1 || (InPlane / Shape.RowPitch < Shape.Rows &&
+                               InPlane % Shape.RowPitch < Shape.Width);
+  });
+}
+
+bool isInGap(const Mapping &M, Address A) {
+  return M.Host.contains(A) && !holds(M.Parts, A) &&
+         std::ranges::none_of(
+             M.Guests, [&](const auto &G) { return holds(G->Parts, A); });
+}
+
+bool endsInGap(const Mapping &M, Range Section) {
+  return !M.Parts.empty() && !Section.empty() &&
+         (isInGap(M, Section.Begin) || isInGap(M, Section.End - 1));
+}
+
+void appendRows(const Boxes &Parts, std::vector<Range> &Rows) {
+  for (const auto &[Start, Shape] : Parts)
+    Shape.forEachRow([&](uint64_t Offset) {
+      Rows.push_back(Range::at(Start + Offset, Shape.Width));
+    });
+}
+
+/// The ranges of `Whole` that are not present in `M`, in order.
+std::vector<Range> absentRows(const Mapping &M, Range Whole) {
+  std::vector<Range> Present;
+  appendRows(M.Parts, Present);
+  for (const auto &G : M.Guests)
+    appendRows(G->Parts, Present);
+  std::ranges::sort(Present, {}, &Range::Begin);
+  return gapsBetween(Whole, Present);
+}
+
+bool isAllAbsent(const Mapping &M, Range Section, const Boxes &Parts) {
+  const std::vector<Range> Absent = absentRows(M, Section);
+  std::vector<Range> Rows;
+  appendRows(Parts, Rows);
+  return std::ranges::all_of(Rows, [&](Range Row) {
+    const auto Gap =
+        std::ranges::upper_bound(Absent, Row.Begin, {}, &Range::End);
+    return Gap != Absent.end() && Gap->contains(Row);
+  });
+}
+
+/// Makes one box of each run of equal rows that are evenly spaced.
+Boxes packRows(std::span<const Range> Rows) {
+  Boxes Parts;
+  for (const Range Row : Rows) {
+    if (!Parts.empty() && Parts.back().second.Width == Row.size()) {
+      auto &[Start, Shape] = Parts.back();
+      if (Shape.Rows == 1)
+        Shape.RowPitch = Row.Begin - Start;
+      if (Row.Begin == Start + (Shape.Rows * Shape.RowPitch)) {
+        ++Shape.Rows;
+        continue;
+      }
+    }
+    Parts.emplace_back(Row.Begin, Box{.Width = Row.size()});
+  }
+  return Parts;
+}
+
+} // namespace
+
+std::shared_ptr<Guest> SeparateData::findGuest(const Mapping &M,
+                                               Range Section) {
+  for (const auto &G : M.Guests)
+    if (holds(G->Parts, Section.Begin) && holds(G->Parts, Section.End - 1))
+      return G;
+  return nullptr;
+}
+
+void SeparateData::grow(Region &R, const abi::Item &I, Mapping &M,
+                        Range Section) {
+  if (M.Host.contains(Section))
+    return;
+  if (Table.findAll(Section).size() > 1 || !canMove(R, M))
+    failAbsent(R, I, Section);
+  const Range Wider = M.Host.join(Section);
+  const Move ToWider{&M, Wider, createBlock(R, I, Wider)};
+  move(R, {&ToWider, 1});
+}
+
+bool SeparateData::enterAsGuest(Region &R, abi::Item &I, Mapping &M,
+                                Range Section) {
+  if (M.Parts.empty() || !allocates(I) || I.IndirectDims)
+    return false;
+  std::shared_ptr<Guest> G = findGuest(M, Section);
+  if (!G) {
+    if (!endsInGap(M, Section))
+      return false;
+    Boxes Parts = boxesOf(I);
+    if (Parts.empty())
+      Parts.emplace_back(Section.Begin, Box{.Width = Section.size()});
+    if (!isAllAbsent(M, Section, Parts) || (I.Flags & abi::Zero)) {
+      if (M.MadeIn != R.Batch || !M.Guests.empty())
+        failAbsent(R, I, Section);
+      // The sections of one directive may overlap.
+      M.Parts.clear();
+      return false;
+    }
+    grow(R, I, M, Section);
+    G = M.Guests.emplace_back(
+        std::make_shared<Guest>(std::move(Parts), R.Batch));
+  }
+  Table.noteBase(M, baseOf(I));
+  reference(R, I, M, Section, true, G);
+  return true;
+}
+
+std::shared_ptr<Guest> SeparateData::enterUsedGaps(Region &R,
+                                                   const abi::Item &I,
+                                                   Mapping &M,
+                                                   const void *Descriptor) {
+  if (M.Parts.empty())
+    return nullptr;
+  // With no known range, a kernel may use all of an array that no clause names.
+  Range Used = Descriptor ? encloseDescribed(Descriptor) : enclose(I);
+  if ((I.Flags & abi::Named) || (!Descriptor && (I.Flags & abi::UnknownSize)))
+    Used = {};
+  Used = usedRange(I).value_or(Used);
+  if (!endsInGap(M, Used))
+    return nullptr;
+  if (I.What == abi::Action::NoCreate) {
+    R.HasMissed = true;
+    return nullptr;
+  }
+  Used = readablePartOf(Used);
+  grow(R, I, M, Used);
+  const std::shared_ptr<Guest> G = M.Guests.emplace_back(
+      std::make_shared<Guest>(packRows(absentRows(M, Used)), R.Batch));
+  noteUse(R, M);
+  transfer(R, M, Direction::Upload, Range(), I.Name, G->Parts);
+  return G;
+}
+
+} // namespace gangway::runtime
