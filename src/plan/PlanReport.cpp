@@ -97,6 +97,7 @@ private:
       return;
     if (Node.DeclaredIndependent && Node.Counter) {
       warnOfCarriedScalars(Node);
+      refuseStaticTiles(Node);
       if (F.R.is(DirectiveKind::Kernels))
         say(Node, "Loop is parallelizable");
       return;
@@ -114,6 +115,17 @@ private:
     say(Node, "Loop is parallelizable");
     if (P.bandOf(Node))
       reportTests(Node);
+  }
+
+  /// Chunks count iterations, so a gang would not get the whole tiles that the
+  /// program may rely on.
+  void refuseStaticTiles(const LoopNode &Node) {
+    const BandPlan *Band = P.bandOf(Node);
+    if (Band && Band->Chunk && Band->Loops.front() == &Node &&
+        !Node.Directive->Tile.empty())
+      Diags.error(Node.Where,
+                  "'gang(static:)' cannot deal out tiles; remove 'tile', or "
+                  "write the loops over the tiles yourself");
   }
 
   void warnOfCarriedScalars(const LoopNode &Node) {
