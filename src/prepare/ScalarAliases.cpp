@@ -121,7 +121,8 @@ bool ScalarAliases::mayBeReached(const Value &OnHost,
                           A.T->isIntegerTy(8)) &&
                          (Use.Written ? !A.HasSubscript : A.Writes);
                 }) &&
-         isAddressTaken(OnHost);
+         // A lambda has only the address of what it captures.
+         (!isa<AllocaInst, GlobalVariable>(OnHost) || isAddressTaken(OnHost));
 }
 
 } // namespace gangway
