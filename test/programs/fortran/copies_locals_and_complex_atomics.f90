@@ -38,6 +38,13 @@ contains
     to = 2*from
   end subroutine
 
+  subroutine fill(v, x)
+    real, allocatable :: v(:)
+    real, intent(in) :: x
+    if (.not. allocated(v)) allocate (v(3))
+    v = x
+  end subroutine
+
   function grown(v)
     real, intent(in) :: v(:)
     real, allocatable :: grown(:)
@@ -108,6 +115,25 @@ program main
     deallocate (own)
   end do
   if (any(r /= 8)) error stop 8
+
+  !$acc parallel loop private(own)
+  do i = 1, n
+    call fill(own, real(i))
+    r(i) = sum(own)
+  end do
+  if (any(r /= [(3*i, i=1, n)])) error stop 9
+  !$acc serial private(own)
+  call fill(own, 2.)
+  r(1) = sum(own)
+  !$acc end serial
+  if (r(1) /= 6 .or. allocated(own)) error stop 10
+  allocate (own(5))
+  !$acc parallel loop private(own)
+  do i = 1, n
+    call fill(own, real(i))
+    r(i) = sum(own)
+  end do
+  if (any(r /= [(5*i, i=1, n)])) error stop 11
 
   x(1, 2) = 5
   if (passed_on(x(:2, :2)) /= 5 .or. passed_on(x(:, 2:2)) /= 101) error stop 7

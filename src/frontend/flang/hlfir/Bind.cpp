@@ -105,6 +105,22 @@ bool isReassociated(const Site &S, hlfir::DeclareOp Variable) {
   });
 }
 
+/// The base of a private copy. A routine that gets the descriptor must find it
+/// unallocated if the original is.
+Value baseOfCopy(const Site &S, Operation *Loop, hlfir::DeclareOp Variable,
+                 Value Base) {
+  if (!has(Variable, Flag::allocatable) || has(Variable, Flag::optional) ||
+      llvm::none_of(Variable->getUsers(), llvm::IsaPred<fir::CallOp>))
+    return Base;
+  Builder Before(S.Close);
+  const Value IsAllocated = Before.genIsNotNullAddr(
+      Before.Loc, Before.make<fir::BoxAddrOp>(
+                      Before.make<fir::LoadOp>(Variable.getBase())));
+  Builder B(Loop);
+  return B.make<mlir::arith::SelectOp>(IsAllocated, Base,
+                                       B.cast(Base.getType(), B.number(0)));
+}
+
 /// The allocatable components of `Parent` that the construct uses.
 llvm::SmallVector<hlfir::DesignateOp> usedComponents(const Site &S,
                                                      hlfir::DeclareOp Parent) {
@@ -170,7 +186,9 @@ void bindPrivateObjects(Unit &U, Site &S) {
     // A descriptor from before the loop would lead to the shared data.
     if (Innermost &&
         hlfir::isBoxAddressOrValueType(Variable.getBase().getType()))
-      rebind(S, Innermost, Variable, S.Out.Operands[S.itemOf(O).Base]);
+      rebind(
+          S, Innermost, Variable,
+          baseOfCopy(S, Innermost, Variable, S.Out.Operands[S.itemOf(O).Base]));
   }
 }
 

@@ -23,6 +23,14 @@ Value *wordAt(IRBuilderBase &B, Value *Descriptor, unsigned Word) {
   return B.CreateConstInBoundsGEP1_32(B.getInt64Ty(), Descriptor, Word);
 }
 
+bool isPrivate(const Directive &D, int Variable) {
+  return any_of(D.Clauses, [&](const Clause &C) {
+    return C.Kind >= ClauseKind::Private &&
+           any_of(C.Items,
+                  [&](const Item &It) { return It.Variable == Variable; });
+  });
+}
+
 /// Whether nothing uses the host's descriptor after the construct's `Call`.
 bool isDeadAfter(const Value &OnHost, const CallBase &Call) {
   const auto *Global = dyn_cast<GlobalVariable>(&OnHost);
@@ -44,11 +52,8 @@ bool isDeadAfter(const Value &OnHost, const CallBase &Call) {
 /// unless the construct is `serial`, or is `kernels` and the host may look.
 bool isReassociated(const Directive &D, int Variable, Argument &Descriptor,
                     bool IsDead) {
-  for (const Clause &C : D.Clauses)
-    if (C.Kind >= ClauseKind::Private && any_of(C.Items, [&](const Item &It) {
-          return It.Variable == Variable;
-        }))
-      return false;
+  if (isPrivate(D, Variable))
+    return false;
   SmallVector<const Instruction *> InLoops;
   SmallVector<const Instruction *> Reads;
   for (User *U : Descriptor.users()) {
@@ -209,6 +214,10 @@ private:
                                       nullptr, Array.Name + ".descriptor");
     const bool Changes =
         isReassociated(L.D, int(P.Variable), *Parameter, IsDead);
+    const bool IsPassedOn = any_of(Parameter->users(), [](User *U) {
+      return isa<CallInst>(U) && !isa<IntrinsicInst>(U) &&
+             !asCallTo(U, marker::Directive);
+    });
     Parameter->replaceAllUsesWith(Local);
     if (Changes)
       handBack(Array, Arguments[Array.Parameter], Local, Words);
@@ -256,6 +265,12 @@ private:
                                               Fields[strideWord(Axis - 1)],
                                               Inside[strideWord(Axis - 1)]);
     }
+    // A private copy has an address even if the original is not allocated.
+    if (IsPassedOn && isPrivate(L.D, int(P.Variable)))
+      Inside[0] = Inner.CreateSelect(
+          Inner.CreateIsNull(
+              pass(Array, Host.CreatePtrToInt(Fields[0], Host.getInt64Ty()))),
+          Constant::getNullValue(Inner.getPtrTy()), Inside[0]);
     for (const auto [N, Field] : enumerate(Inside))
       Inner.CreateStore(Field ? Field : pass(Array, Fields[N]),
                         wordAt(Inner, Local, N));
