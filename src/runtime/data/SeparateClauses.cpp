@@ -82,9 +82,7 @@ void SeparateData::reference(Region &R, abi::Item &I, Mapping &M, Range Section,
                              bool MayCopy, const std::shared_ptr<Guest> &G) {
   noteUse(R, M);
   // Two clauses of one directive may name the same data, and both count.
-  const bool IsNew =
-      (G ? G->MadeIn : M.MadeIn) == R.Batch ||
-      (!G && !M.Guests.empty() && !R.IsImplicit && !M.isReferenced(nullptr));
+  const bool IsNew = (G ? G->MadeIn : M.MadeIn) == R.Batch;
   if (MayCopy && copiesIn(I) && (IsNew || (I.Flags & abi::AlwaysIn))) {
     // Pinning costs more than it saves on a compute construct's one copy.
     if (!R.isCompute())
@@ -199,7 +197,7 @@ void SeparateData::exitPiece(Region &R, abi::Item &I, Mapping &M,
   if (copiesOut(I) && (IsLast || alwaysCopiesOut(I)))
     copyOut(R, holdOf(I, M, Section));
   if (IsLast)
-    std::erase(M.Guests, G);
+    vacate(M, G);
   if (!M.isReferenced())
     destroy(R, M);
 }
@@ -375,7 +373,7 @@ void SeparateData::leave(Region &R) {
     if (H.AlwaysCopiesOut || (H.CopiesOut && IsLast))
       copyOut(R, H);
     if (IsLast)
-      std::erase(M.Guests, H.AsGuest);
+      vacate(M, H.AsGuest);
     UsesGaps |= H.IsOfGaps && H.CopiesOut;
   }
   // A later copy would undo what the host goes on to store there.

@@ -103,6 +103,8 @@ private:
   /// Copies in the gaps that a kernel uses. Null if there are none.
   std::shared_ptr<Guest> enterUsedGaps(Region &R, const abi::Item &I,
                                        Mapping &M, const void *Descriptor);
+  /// Makes a gap of a guest's elements, or else of the mapping's own.
+  static void vacate(Mapping &M, const std::shared_ptr<Guest> &G);
   /// Moves `M` if it has no room for the section.
   void grow(Region &R, const abi::Item &I, Mapping &M, Range Section);
 

@@ -92,6 +92,13 @@ std::shared_ptr<Guest> SeparateData::findGuest(const Mapping &M,
   return nullptr;
 }
 
+void SeparateData::vacate(Mapping &M, const std::shared_ptr<Guest> &G) {
+  if (G)
+    std::erase(M.Guests, G);
+  else if (!M.Guests.empty())
+    M.Parts = {{M.Host.Begin, Box{.Width = 0}}};
+}
+
 void SeparateData::grow(Region &R, const abi::Item &I, Mapping &M,
                         Range Section) {
   if (M.Host.contains(Section))
@@ -105,11 +112,11 @@ void SeparateData::grow(Region &R, const abi::Item &I, Mapping &M,
 
 bool SeparateData::enterAsGuest(Region &R, abi::Item &I, Mapping &M,
                                 Range Section) {
-  if (M.Parts.empty() || !allocates(I) || I.IndirectDims)
+  if (M.Parts.empty() || I.IndirectDims)
     return false;
   std::shared_ptr<Guest> G = findGuest(M, Section);
   if (!G) {
-    if (!endsInGap(M, Section))
+    if (!allocates(I) || !endsInGap(M, Section))
       return false;
     Boxes Parts = boxesOf(I);
     if (Parts.empty())

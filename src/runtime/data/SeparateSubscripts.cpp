@@ -204,6 +204,13 @@ bool SeparateData::downloadSpare(Region &R, Mapping &M) {
   if (Seen == Guess.Spare)
     return false;
   std::memcpy(toPointer(Guess.Element.Begin), Seen.data(), Seen.size());
+  // If the others differ too, nothing tells which side has changed them.
+  if (Guess.CopiesIn) {
+    Seen.resize(M.Host.size());
+    Bytes.readDevice(R, Range::at(M.OnDevice, Seen.size()), Seen.data());
+    if (std::memcmp(Seen.data(), toPointer(M.Host.Begin), Seen.size()) != 0)
+      failAmbiguous(M.Where, M.Name);
+  }
   return true;
 }
 
@@ -237,7 +244,7 @@ bool SeparateData::downloadGuess(Region &R, Mapping &M, const char *Name) {
   if (!M.Guess)
     return false;
   const LengthGuess &Guess = *M.Guess;
-  if (downloadSpare(R, M) && !Guess.CopiesIn)
+  if (downloadSpare(R, M))
     return true;
   if (M.HasEscaped)
     return false;

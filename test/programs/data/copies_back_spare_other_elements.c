@@ -83,6 +83,13 @@ static void columns_in_the_gaps(void) {
       a[i][7] *= 2;
   }
   CHECK(a[4][3] == 4);
+  a[4][3] = 9;
+#pragma acc parallel loop present(a[0:N][7:2])
+  for (int i = 0; i < N; i++)
+    a[i][8] = 1;
+#pragma acc serial copy(a[4:1][3:1])
+  a[4][3] += 1;
+  CHECK(a[4][3] == 10);
 #pragma acc exit data copyout(a[0:N][7:2])
   CHECK_EACH(i, N, a[i][7] == (i >= 1 && i < 4 ? 2 * i : i));
 }
