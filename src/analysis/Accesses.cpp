@@ -1,5 +1,6 @@
 #include "analysis/Accesses.h"
 
+#include "analysis/Writes.h"
 #include "region/DeviceLibrary.h"
 #include "region/IRUtils.h"
 
@@ -40,10 +41,6 @@ SmallVector<InputPair, 1> inputPairsOf(const Access &A, const Access &B) {
           X && Y && X != Y)
         Pairs.push_back(std::minmax(*X, *Y));
   return Pairs;
-}
-
-static bool holdsPointers(const Type *T) {
-  return T->isPointerTy() || any_of(T->subtypes(), holdsPointers);
 }
 
 bool mayKeepAddress(const CallBase &Call, const Value &Object) {

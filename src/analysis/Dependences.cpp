@@ -315,11 +315,13 @@ private:
       Found.emplace().Kind = ObstacleKind::MayOverlap;
     if (!Found)
       return;
-    const auto *Scalar = dyn_cast<AllocaInst>(Write.Base);
-    Node.ReusesLocal |=
-        any_of(Write.Objects, isLocal) &&
-        !(Scalar && Scalar->hasMetadata(SharedScalarMetadata)) &&
-        !(Write.At->isAtomic() && Other.At->isAtomic());
+    const auto IsShared = [](const Value *Object) {
+      const auto *Scalar = dyn_cast<AllocaInst>(Object);
+      return Scalar && Scalar->hasMetadata(SharedScalarMetadata);
+    };
+    Node.ReusesLocal |= any_of(Write.Objects, isLocal) &&
+                        none_of(Write.Objects, IsShared) &&
+                        !(Write.At->isAtomic() && Other.At->isAtomic());
     if (Node.Blocker)
       return;
     Found->Name = describe(Write);

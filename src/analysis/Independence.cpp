@@ -102,14 +102,19 @@ public:
       const Footprint &X = *A.Whole;
       const Footprint &Y = *B.Whole;
       const Polynomial Row = guessRow(A, B);
+      // A descriptor's strides are symbols that do not show their order.
+      const bool AnyStrides = F.R.Construct.D && F.R.Construct.D->Fortran &&
+                              takesSlowestDimension(A) &&
+                              takesSlowestDimension(B);
       const std::function<bool(Prover &)> Ways[] = {
           [&](Prover &) { return interleave(X, Y); },
           [&](Prover &P) { return Row != 0 && keepApartByRows(P, X, Y, Row); },
+          [&](Prover &P) { return keepApartWithinRows(P, X, Y); },
           [&](Prover &P) { return takeOwnSlices(P, X, Y); },
           [&](Prover &P) { return comesWhollyBefore(P, X, Y); },
           [&](Prover &P) { return comesWhollyBefore(P, Y, X); }};
       for (const auto &Try : Ways)
-        if (Prover P(Model, F.MayTest, !F.Optimistic);
+        if (Prover P(Model, F.MayTest, AnyStrides);
             Try(P) && P.require(A.NoWrap) && P.require(B.NoWrap))
           return P.Tests;
     }
@@ -354,13 +359,47 @@ private:
     }
     if (!fitTogether(P, A, B, Row))
       return false;
-    const size_t Tests = P.Tests.size();
-    if (takeOwnSlices(P, A, B))
-      return true;
-    P.Tests.resize(Tests);
     const auto RowOfA = (One.Offset - A.Offset).divide(Row);
     const auto RowOfB = (Other.Offset - B.Offset).divide(Row);
-    return RowOfA && RowOfB && differ(P, *RowOfA, *RowOfB);
+    return takeOwnSlicesOrRows(P, A, B, RowOfA, RowOfB);
+  }
+
+  /// Takes whichever proof is more likely to pass its tests.
+  bool takeOwnSlicesOrRows(Prover &P, const Footprint &A, const Footprint &B,
+                           const std::optional<Polynomial> &RowOfA,
+                           const std::optional<Polynomial> &RowOfB) {
+    const std::vector<Polynomial> Before = P.Tests;
+    const bool BySlices = takeOwnSlices(P, A, B);
+    if (BySlices && none_of(drop_begin(P.Tests, Before.size()),
+                            std::mem_fn(&Polynomial::looksNegative)))
+      return true;
+    std::vector<Polynomial> OfSlices = std::exchange(P.Tests, Before);
+    if (RowOfA && RowOfB && differ(P, *RowOfA, *RowOfB))
+      return true;
+    P.Tests = std::move(OfSlices);
+    return BySlices;
+  }
+
+  /// They are other elements of a first dimension whose extent is not constant,
+  /// as `u(1, i)` and `u(2, i - 1)` are.
+  bool keepApartWithinRows(Prover &P, const Footprint &One,
+                           const Footprint &Other) {
+    const Polynomial Row = commonFactor(
+        {One.Offset.coefficient(Counter), Other.Offset.coefficient(Counter)});
+    if (Row.degree() == 0)
+      return false;
+    const Footprint A = One.at(withoutRows(One.Offset, Row));
+    const Footprint B = Other.at(withoutRows(Other.Offset, Row));
+    return grainOfGap(A.Offset, B.Offset) == 0 && interleave(A, B) &&
+           fitTogether(P, A, B, Row);
+  }
+
+  /// Whether no loop inside this one seems to take a slower dimension.
+  bool takesSlowestDimension(const Described &A) {
+    const auto *Slowest = find_if(A.Dimensions, [&](const Polynomial &Part) {
+      return any_of(Part.symbols(), [&](Symbol S) { return isInside(S); });
+    });
+    return Slowest != A.Dimensions.end() && Slowest->coefficient(Counter) != 0;
   }
 
   bool comesWhollyBefore(Prover &P, const Footprint &A, const Footprint &B) {
@@ -396,8 +435,8 @@ private:
       if (Prover P(Model, MayTest);
           (interleave(A, B) ||
            (isAffine(A.Offset) && isAffine(B.Offset) &&
-            (takeOwnSlices(P, A, B) ||
-             (AreAligned && differ(P, *RowOfA, *RowOfB))))) &&
+            takeOwnSlicesOrRows(P, A, B, AreAligned ? RowOfA : std::nullopt,
+                                RowOfB))) &&
           P.require(
               ArrayRef(StartA.NoWrap).drop_front(OuterA->NoWrap.size())) &&
           P.require(ArrayRef(StartB.NoWrap).drop_front(OuterB->NoWrap.size())))

@@ -12,42 +12,6 @@ using namespace llvm;
 namespace gangway {
 namespace {
 
-/// The host's part of `kernels` has been simplified already, which turns
-/// `if (n > 0) mean = sum / n` into a select. Puts such arithmetic back under
-/// its condition.
-void restoreGuard(SelectInst &Select) {
-  for (const unsigned Arm : {1, 2}) {
-    SmallSetVector<Instruction *, 8> Guarded;
-    const auto Add = [&](Value *V) {
-      auto *I = dyn_cast<Instruction>(V);
-      if (I && isArithmetic(*I) && I->getParent() == Select.getParent() &&
-          all_of(I->uses(), [&](const Use &U) {
-            return &U == &Select.getOperandUse(Arm) ||
-                   Guarded.contains(cast<Instruction>(U.getUser()));
-          }))
-        Guarded.insert(I);
-    };
-    Add(Select.getOperand(Arm));
-    for (size_t Next = 0; Next < Guarded.size(); ++Next)
-      for_each(Guarded[Next]->operands(), Add);
-    if (none_of(Guarded, [](const Instruction *I) {
-          return getConstrainedIntrinsicID(*I) != Intrinsic::not_intrinsic;
-        }))
-      continue;
-    IRBuilder<> B(&Select);
-    Value *Taken = Select.getCondition();
-    const auto Compute = [&]() -> Value * {
-      for (Instruction *I : reverse(Guarded))
-        I->moveBefore(B.GetInsertPoint());
-      return Guarded.front();
-    };
-    Value *Result =
-        emitIfElse(B, Arm == 1 ? Taken : B.CreateNot(Taken), Compute,
-                   [&] { return PoisonValue::get(Select.getType()); });
-    Select.setOperand(Arm, Result);
-  }
-}
-
 void constrain(Instruction &I) {
   const Intrinsic::ID Constrained = getConstrainedIntrinsicID(I);
   auto *Call = dyn_cast<CallBase>(&I);
@@ -97,10 +61,6 @@ void keepTrapsExact(Module &M, function_ref<void()> Compile) {
     auto *F = cast_or_null<Function>(Left);
     if (!F)
       continue;
-    const SmallVector<SelectInst *> Selects = instructionsOf<SelectInst>(*F);
-    for (SelectInst *Select : reverse(Selects))
-      if (!Select->getCondition()->getType()->isVectorTy())
-        restoreGuard(*Select);
     F->addFnAttr(Attribute::StrictFP);
     for (Instruction *I : instructionsOf<Instruction>(*F))
       constrain(*I);

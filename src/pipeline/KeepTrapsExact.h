@@ -15,7 +15,8 @@ namespace gangway {
 /// analysis.
 ///
 /// Calls `Compile` first. The functions that it adds are kernels, which run
-/// with traps masked, and stay as they are.
+/// with traps masked, and stay as they are. The runtime masks them for the
+/// host's part of a compute construct too.
 void keepTrapsExact(llvm::Module &M, llvm::function_ref<void()> Compile);
 
 } // namespace gangway

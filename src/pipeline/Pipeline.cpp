@@ -1,5 +1,6 @@
 #include "pipeline/Pipeline.h"
 
+#include "analysis/RoutineSummary.h"
 #include "codegen/LowerAtomics.h"
 #include "codegen/bands/FormBands.h"
 #include "codegen/bands/FuseNests.h"
@@ -110,7 +111,7 @@ private:
                 Routine.getFnAttribute(marker::RoutineAttribute)
                     .getValueAsString());
     reportPlan(*F, P, Opts.Targets, Out, Diags);
-    const uint64_t Summary = summarizeRoutine(F->Memory);
+    GlobalVariable &Summary = *defineSummary(Routine, F->Memory);
     BandTable Bands;
     formBands(*F, P, Bands);
     check("bands", *V.Code);

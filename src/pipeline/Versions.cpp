@@ -77,6 +77,8 @@ void compileVersion(FileState &File, Region &R, Function &Prepared,
   C.V.Conditions.push_back(Host.getTrue());
   C.Tests = {{Host.CreateAnd(C.V.Conditions),
               "its strides, steps or bounds are not of the usual kind"}};
+  C.Tests.push_back({C.V.SharesNoScalar,
+                     "a routine that it calls sets a scalar that lanes share"});
   C.V.Assumed.add(P.Assumed);
   append_range(C.Tests, emitAssumptionTests(Host, *F, C.V.Assumed));
   // The NVPTX back end aborts on an atomic load of what it takes as read-only.

@@ -2,6 +2,7 @@
 
 #include "analysis/Accesses.h"
 #include "analysis/Spans.h"
+#include "analysis/Writes.h"
 #include "region/Diagnostics.h"
 #include "region/IRUtils.h"
 
@@ -13,26 +14,6 @@ using namespace llvm;
 
 namespace gangway {
 namespace {
-
-/// Whether a write can change such a value. A store of a computed number cannot
-/// change another type, but a copy of a struct may be made of any.
-bool mayChange(const Access &Write, Type *T) {
-  if (asCallTo(Write.At, placeholder::Accumulate) ||
-      asCallTo(Write.At, placeholder::ArrayReduction))
-    return !T->isPointerTy();
-  if (isa<CallBase>(Write.At))
-    return true;
-  const Value *Stored = Write.At->getOperand(
-      isa<StoreInst>(Write.At) ? 0 : Write.At->getNumOperands() - 1);
-  Type *Written = Stored->getType();
-  if (Written == T || Written->isAggregateType() || Written->isVectorTy())
-    return true;
-  if (T->isPointerTy())
-    return Written->isIntegerTy(64) && isa<LoadInst, PtrToIntInst>(Stored);
-  return Write.At->isAtomic() || Written->isIntegerTy(8) ||
-         (Written->isIntegerTy() && isa<LoadInst>(Stored) &&
-          Written->getPrimitiveSizeInBits() >= T->getPrimitiveSizeInBits());
-}
 
 bool steersTheRegion(Instruction &Load) {
   SmallSetVector<Instruction *, 16> Reached;
@@ -224,10 +205,13 @@ private:
             return inputNumber(Object) == inputNumber(Read.Base);
           })) {
         const std::optional<Span> Other = spanOf(Write);
-        const bool Apart =
-            Own && Other && inputNumber(Write.Base) &&
-            (Other->End <= Own->Begin || Own->End <= Other->Begin);
-        if (!Apart && (mayChange(Write, T) || !T->isPointerTy()))
+        // Where the places are known, a union may give them another type.
+        const bool Meet = Own && Other && inputNumber(Write.Base)
+                              ? Other->End > Own->Begin &&
+                                    Own->End > Other->Begin &&
+                                    (!T->isPointerTy() || mayChange(Write, T))
+                              : mayChange(Write, T);
+        if (Meet)
           return Verdict::Changes;
       } else if (mayReach(Memory, Write, Read, T)) {
         InDoubt = true;

@@ -7,9 +7,8 @@
 /// Proves: nothing in the region changes what is hoisted, by any name, or else
 /// lists it for the launch to test. The host reads no address that the region
 /// might have skipped without first asking whether it can.
-/// Assumes: a store of a computed number changes only numbers of its own kind,
-/// as the languages say; and a routine of another file that a parallel loop
-/// calls changes no pointer that other iterations use.
+/// Assumes: what `mayChange` does; and that a routine of another file, if a
+/// parallel loop calls it, changes no pointer that other iterations use.
 #ifndef GANGWAY_PREPARE_HOISTLOADS_H
 #define GANGWAY_PREPARE_HOISTLOADS_H
 

@@ -102,8 +102,8 @@ Version makeVersion(Region &R, Function &Prepared, VersionKind Kind) {
   Version V;
   V.Kind = Kind;
   V.Code = copyAndHoistLoads(R, Prepared, MayTest ? &V.Reads : nullptr);
-  if (MayTest)
-    V.Assumed = assumeScalarsAreRead(R, *V.Code);
+  V.SharesNoScalar =
+      settleScalarArguments(R, *V.Code, MayTest ? &V.Assumed : nullptr);
   resolveLikelyValues(R, V);
   cleanUp(*V.Code);
   countLoops(R, *V.Code, Kind == VersionKind::Optimistic,

@@ -40,6 +40,8 @@ struct Version {
   std::vector<HoistedRead> Reads;
   /// What it takes routines in other files not to do.
   Assumptions Assumed;
+  /// See `settleScalarArguments`.
+  llvm::Value *SharesNoScalar = nullptr;
 };
 
 /// Copies prepared code, and counts its loops.

@@ -1,7 +1,10 @@
 #include "prepare/ScalarArguments.h"
 
+#include "analysis/RoutineSummary.h"
+#include "prepare/Cleanup.h"
 #include "region/IRUtils.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -10,6 +13,8 @@ namespace gangway {
 namespace {
 
 constexpr uint64_t LargestScalar = 16;
+/// `i1 (i1 input)`: whether lanes share a scalar, until a version settles that.
+constexpr StringLiteral IsShared = "gw.is_shared";
 
 bool isScalar(const AllocaInst &Local) {
   return Local.getAllocatedType()->isSingleValueType() &&
@@ -33,13 +38,30 @@ bool onlyReads(const CallInst &Call, const Value &Address) {
   });
 }
 
-void passCopy(CallInst &Call, AllocaInst &Scalar) {
+/// Whether the callee's object says what it does with its parameters.
+bool hasSummary(const CallInst &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->isDeclaration() && routineLevels(*Callee);
+}
+
+uint64_t parametersOf(const CallInst &Call, const Value &Address) {
+  uint64_t Bits = 0;
+  for (const Use &Argument : Call.args())
+    if (Argument == &Address && Argument.getOperandNo() < RoutineParameterBits)
+      Bits |= uint64_t(1) << Argument.getOperandNo();
+  return Bits;
+}
+
+/// With `Shares`, the call gets `Home` in place of the copy where that holds.
+void passCopy(CallInst &Call, AllocaInst &Scalar, Value *Shares = nullptr,
+              Value *Home = nullptr) {
   Type *T = Scalar.getAllocatedType();
-  AllocaInst *Copy =
-      createEntryAlloca(*Call.getFunction(), T, Scalar.getName());
+  Value *Copy = createEntryAlloca(*Call.getFunction(), T, Scalar.getName());
   IRBuilder<> B(&Call);
   B.CreateLifetimeStart(Copy);
   B.CreateStore(B.CreateLoad(T, &Scalar), Copy);
+  if (Shares)
+    Copy = B.CreateSelect(Shares, Home, Copy, Scalar.getName());
   B.SetInsertPoint(Call.getNextNode());
   if (!onlyReads(Call, Scalar))
     B.CreateStore(B.CreateLoad(T, Copy), &Scalar);
@@ -48,7 +70,7 @@ void passCopy(CallInst &Call, AllocaInst &Scalar) {
 
 class Passer {
 public:
-  Passer(const Region &R, Function &Code) : R(R), Tree(R, Code) {}
+  Passer(Region &R, Function &Code) : R(R), Tree(R, Code) {}
 
   void pass(AllocaInst &Scalar) {
     const SmallSetVector<CallInst *, 4> Calls = callsThatGet(Scalar);
@@ -58,16 +80,19 @@ public:
                  !isInParallelLoop(*Call, Scope);
         }))
       return;
-    // All are chosen first, since a copy adds loads and stores of the scalar.
+    // All is decided first, since a copy adds loads and stores of the scalar.
     SmallMapVector<Loop *, SmallVector<CallInst *>, 2> ByLoop;
     for (CallInst *Call : Calls)
-      ByLoop[onlyReads(*Call, Scalar) ? nullptr : loopToShareIn(Scalar, *Call)]
-          .push_back(Call);
-    for (const auto &[L, Inside] : ByLoop)
-      if (L)
-        share(Scalar, *L, Inside);
+      ByLoop[loopToShareIn(Scalar, *Call)].push_back(Call);
+    const SmallVector<Value *> Tests = map_to_vector(ByLoop, [&](auto &Each) {
+      return Each.first ? emitShares(Scalar, *Each.first, Each.second)
+                        : nullptr;
+    });
+    for (const auto &[Each, Shares] : zip(ByLoop, Tests))
+      if (Shares)
+        share(Scalar, *Each.first, Each.second, Shares);
       else
-        for (CallInst *Call : Inside)
+        for (CallInst *Call : Each.second)
           passCopy(*Call, Scalar);
   }
 
@@ -132,24 +157,60 @@ private:
     return false;
   }
 
-  /// The outermost loop that uses the scalar only through calls, if its lanes
-  /// should share it.
+  /// The outermost loop that sets the scalar only through calls, if several
+  /// lanes may make this call in it.
   Loop *loopToShareIn(AllocaInst &Scalar, const CallInst &Call) const {
-    const auto OnlyCallsUse = [&](const Loop &L) {
+    const auto OnlyCallsSet = [&](const Loop &L) {
       return none_of(Scalar.users(), [&](const User *U) {
         const auto *I = cast<Instruction>(U);
-        return L.contains(I) && (!isa<CallInst>(I) || isa<IntrinsicInst>(I));
+        return L.contains(I) &&
+               (isa<IntrinsicInst>(I) || !isa<CallInst, LoadInst>(I));
       });
     };
     Loop *Found = nullptr;
     for (Loop *L = Tree.Loops.getLoopFor(Call.getParent());
-         L && OnlyCallsUse(*L); L = L->getParentLoop())
-      if (isInParallelLoop(Call, L->getParentLoop()) && isReadAfter(Scalar, *L))
+         L && OnlyCallsSet(*L); L = L->getParentLoop())
+      if (isInParallelLoop(Call, L->getParentLoop()))
         Found = L;
     return isOwnToEachLane(Scalar, Call) ? nullptr : Found;
   }
 
-  void share(AllocaInst &Scalar, Loop &L, ArrayRef<CallInst *> Calls) {
+  /// Whether the loop's lanes share the scalar. Null if they never do.
+  Value *emitShares(AllocaInst &Scalar, const Loop &L,
+                    ArrayRef<CallInst *> Calls) {
+    const bool OnlyCallsUse = none_of(Scalar.users(), [&](const User *U) {
+      return isa<LoadInst>(U) && L.contains(cast<Instruction>(U));
+    });
+    const bool IsResult = OnlyCallsUse && isReadAfter(Scalar, L);
+    if (all_of(Calls, [&](CallInst *Call) { return onlyReads(*Call, Scalar); }))
+      return nullptr;
+    if (R.isRoutine() || !all_of(Calls, [](auto *C) { return hasSummary(*C); }))
+      return IsResult || (R.isRoutine() && OnlyCallsUse &&
+                          any_of(Scalar.users(), setsAValue))
+                 ? ConstantInt::getTrue(Scalar.getContext())
+                 : nullptr;
+    IRBuilder<> Host(R.HostPoint);
+    Value *Bits = Host.getInt64(0);
+    for (CallInst *Call : Calls)
+      Bits = Host.CreateOr(
+          Host.CreateAnd(emitSummary(Host, *Call->getCalledFunction(),
+                                     IsResult ? SummaryWord::Effects
+                                              : SummaryWord::Atomics),
+                         parametersOf(*Call, Scalar)),
+          Bits);
+    Instruction *Input = R.addInput(*Scalar.getFunction(),
+                                    {"", R.Where, Host.CreateIsNotNull(Bits)});
+    IRBuilder<> B(Input->getNextNode());
+    return emitPlaceholder(B, IsShared, B.getInt1Ty(), Input,
+                           MemoryEffects::none());
+  }
+
+  static bool setsAValue(const User *U) {
+    return isa<StoreInst>(U) && !isa<UndefValue>(U->getOperand(0));
+  }
+
+  void share(AllocaInst &Scalar, Loop &L, ArrayRef<CallInst *> Calls,
+             Value *Shares) {
     Type *T = Scalar.getAllocatedType();
     AllocaInst *Home =
         createEntryAlloca(*Scalar.getFunction(), T, Scalar.getName());
@@ -160,67 +221,73 @@ private:
     B.CreateLifetimeStart(Home);
     B.CreateStore(B.CreateLoad(T, &Scalar), Home);
     for (CallInst *Call : Calls)
-      Call->replaceUsesOfWith(&Scalar, Home);
+      if (isa<Constant>(Shares))
+        Call->replaceUsesOfWith(&Scalar, Home);
+      else
+        passCopy(*Call, Scalar, Shares, Home);
     SmallVector<BasicBlock *> Exits;
     L.getUniqueExitBlocks(Exits);
     for (BasicBlock *Exit : Exits) {
       B.SetInsertPoint(Exit->getFirstInsertionPt());
-      B.CreateStore(B.CreateLoad(T, Home), &Scalar);
+      Value *Own = B.CreateLoad(T, &Scalar);
+      B.CreateStore(B.CreateSelect(Shares, B.CreateLoad(T, Home), Own),
+                    &Scalar);
     }
   }
 
-  const Region &R;
+  Region &R;
   LoopTree Tree;
 };
 
-/// Whether the callee's object says what it does with those parameters.
-bool hasSummary(const CallInst &Call) {
-  const Function *Callee = Call.getCalledFunction();
-  return Callee && Callee->isDeclaration() && routineLevels(*Callee) &&
-         Call.arg_size() <= RoutineParameterBits;
-}
-
-void assumeRead(CallInst &Call, const Value &Address, Assumptions &Assumed) {
-  for (const Use &Argument : Call.args()) {
-    if (Argument != &Address)
+/// Fortran passes every scalar by address, and a function seldom sets one.
+void assumeFunctionsRead(Function &Code, Assumptions &Assumed) {
+  for (CallInst *Call : instructionsOf<CallInst>(Code)) {
+    if (!hasSummary(*Call) || Call->getType()->isVoidTy() ||
+        routineLevels(*Call->getCalledFunction()) != Levels(0))
       continue;
-    const unsigned N = Argument.getOperandNo();
-    Call.addParamAttr(N, Attribute::ReadOnly);
-    Call.addParamAttr(N, Attribute::getWithCaptureInfo(Call.getContext(),
-                                                       CaptureInfo::none()));
-    Assumed.add({{}, {{Call.getCalledFunction(), uint64_t(1) << N}}, {}});
+    for (const Use &Argument : Call->args()) {
+      const unsigned N = Argument.getOperandNo();
+      const auto *Copy = dyn_cast<AllocaInst>(Argument);
+      if (!Copy || !isScalar(*Copy) || N >= RoutineParameterBits ||
+          none_of(Copy->users(), IsaPred<LoadInst>))
+        continue;
+      Call->addParamAttr(N, Attribute::ReadOnly);
+      Call->addParamAttr(N, Attribute::getWithCaptureInfo(Call->getContext(),
+                                                          CaptureInfo::none()));
+      Assumed.add({{}, {{Call->getCalledFunction(), uint64_t(1) << N}}, {}});
+    }
   }
 }
 
 } // namespace
 
-void passScalarsToCalls(const Region &R, Function &Code) {
+void passScalarsToCalls(Region &R, Function &Code) {
   Passer Pass(R, Code);
   for (AllocaInst *Local : instructionsOf<AllocaInst>(Code))
     if (isScalar(*Local))
       Pass.pass(*Local);
 }
 
-Assumptions assumeScalarsAreRead(const Region &R, Function &Code) {
-  Assumptions Assumed;
-  for (AllocaInst *Local : instructionsOf<AllocaInst>(Code)) {
-    const SmallSetVector<CallInst *, 4> Calls = callsThatGet(*Local);
-    if (!isScalar(*Local) ||
-        !all_of(Calls, [](const CallInst *Call) { return hasSummary(*Call); }))
-      continue;
-    for (CallInst *Call : Calls)
-      if (Local->hasMetadata(SharedScalarMetadata)) {
-        assumeRead(*Call, *Local, Assumed);
-        passCopy(*Call, *Local);
-      } else if (R.Construct.D->Fortran && !Call->getType()->isVoidTy() &&
-                 routineLevels(*Call->getCalledFunction()) == Levels(0) &&
-                 any_of(Local->users(), IsaPred<LoadInst>)) {
-        // Fortran passes every scalar by address, and a function seldom sets
-        // one.
-        assumeRead(*Call, *Local, Assumed);
-      }
+Value *settleScalarArguments(const Region &R, Function &Code,
+                             Assumptions *Assumed) {
+  Value *NoneIsShared = ConstantInt::getTrue(Code.getContext());
+  const SmallVector<CallBase *> Tests = callsTo(Code, IsShared);
+  for (CallBase *Test : Tests) {
+    Value *Shares = Test->getArgOperand(0);
+    if (Assumed) {
+      IRBuilder<> Host(R.HostPoint);
+      NoneIsShared = Host.CreateAnd(Host.CreateNot(R.emitOnHost(Host, Shares)),
+                                    NoneIsShared);
+      Shares = Host.getFalse();
+    }
+    replaceAndErase(Test, Shares);
   }
-  return Assumed;
+  if (Assumed && R.Construct.D->Fortran) {
+    if (!Tests.empty())
+      cleanUp(Code);
+    assumeFunctionsRead(Code, *Assumed);
+  }
+  return NoneIsShared;
 }
 
 } // namespace gangway

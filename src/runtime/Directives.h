@@ -3,10 +3,15 @@
 #define GANGWAY_RUNTIME_DIRECTIVES_H
 
 #include "runtime/Context.h"
+#include "runtime/devices/MaskedTraps.h"
+
+#include <optional>
 
 /// A region that compiled code has begun.
 struct gangway::abi::Region : runtime::Region {
   bool IsEnabled = false;
+  /// The host's part of a compute construct also computes ahead of guards.
+  std::optional<runtime::MaskedTraps> Masked;
 };
 
 namespace gangway::runtime {

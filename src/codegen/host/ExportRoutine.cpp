@@ -38,12 +38,8 @@ static void publish(GlobalValue &Symbol, const Function &Routine,
 }
 
 Function *exportRoutine(const Region &R, Function &Routine, Function &Code,
-                        const BandTable &Bands, uint64_t Summary) {
-  Constant *Bits =
-      ConstantInt::get(Type::getInt64Ty(Code.getContext()), Summary);
-  publish(*new GlobalVariable(*Code.getParent(), Bits->getType(), true,
-                              GlobalValue::ExternalLinkage, Bits),
-          Routine, summaryNameOf(Routine));
+                        const BandTable &Bands, GlobalVariable &Summary) {
+  publish(Summary, Routine, Summary.getName().str());
 
   const bool HasGangs = (R.Allowed & GangLevel) != 0;
   if (HasGangs) {

@@ -14,7 +14,7 @@ Region describeRoutine(const llvm::Function &Routine);
 /// Defines the routine's symbols from `Code`, and gives its GPU function.
 llvm::Function *exportRoutine(const Region &R, llvm::Function &Routine,
                               llvm::Function &Code, const BandTable &Bands,
-                              uint64_t Summary);
+                              llvm::GlobalVariable &Summary);
 
 } // namespace gangway
 

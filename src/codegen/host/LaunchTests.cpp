@@ -1,7 +1,7 @@
 #include "codegen/host/LaunchTests.h"
 
+#include "analysis/RoutineSummary.h"
 #include "codegen/bands/Outline.h"
-#include "codegen/kernel/RoutineNames.h"
 #include "region/IRUtils.h"
 #include "region/Names.h"
 
@@ -41,24 +41,6 @@ std::vector<LaunchTest> emitAssumptionTests(IRBuilderBase &B, Facts &F,
          "'" + sourceNameOf(*Routine) +
              "' may set its arguments, or use other data"});
   return Tests;
-}
-
-Value *emitSummary(IRBuilderBase &Host, Function &Routine) {
-  Module &M = *Routine.getParent();
-  const auto Word = [&](const Twine &Name, GlobalValue::LinkageTypes Linkage,
-                        Constant *Value) {
-    return M.getOrInsertGlobal(Name.str(), Host.getInt64Ty(), [&] {
-      return new GlobalVariable(M, Host.getInt64Ty(), true, Linkage, Value,
-                                Name);
-    });
-  };
-  Value *Summary =
-      Word(summaryNameOf(Routine), GlobalValue::ExternalWeakLinkage, nullptr);
-  Value *Anything = Word("gangway.any_effect", GlobalValue::PrivateLinkage,
-                         Host.getInt64(UINT64_MAX));
-  return Host.CreateLoad(
-      Host.getInt64Ty(),
-      Host.CreateSelect(Host.CreateIsNull(Summary), Anything, Summary));
 }
 
 void lowerReadabilityTests(BasicBlock &Begin, BasicBlock &End, Value *Handle) {

@@ -21,10 +21,6 @@ llvm::Value *emitAllHold(llvm::IRBuilderBase &B,
 std::vector<LaunchTest> emitAssumptionTests(llvm::IRBuilderBase &B, Facts &F,
                                             const Assumptions &Assumed);
 
-/// The bits of `summarizeRoutine` for a routine of another file. One that nvcc
-/// compiled has no summary, and may do anything.
-llvm::Value *emitSummary(llvm::IRBuilderBase &Host, llvm::Function &Routine);
-
 /// Adds to each version's `When` what it needs of the arrays' mappings.
 void emitVersionTests(llvm::IRBuilderBase &B, const Region &R,
                       llvm::ArrayRef<BoundInput> Bound, Schedule &Shape);

@@ -24,11 +24,6 @@ inline std::string cpuNameOf(const llvm::Function &Routine) {
   return gpuNameOf(Routine) + "_cpu";
 }
 
-/// An `i64` with the bits of `summarizeRoutine`.
-inline std::string summaryNameOf(const llvm::Function &Routine) {
-  return gpuNameOf(Routine) + "_effects";
-}
-
 } // namespace gangway
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "abi/Overlap.h"
 #include "analysis/Guards.h"
-#include "codegen/host/LaunchTests.h"
+#include "analysis/RoutineSummary.h"
 #include "region/IRUtils.h"
 #include "region/Options.h"
 

@@ -6,7 +6,8 @@
 
 namespace gangway::runtime {
 
-/// Masks this thread's floating-point traps while it runs a kernel. A GPU has
+/// Masks this thread's floating-point traps while it runs a kernel, or the
+/// host's code around one. A GPU has
 /// none, so kernels compute values that the source guards and then drop them.
 class MaskedTraps {
 public:

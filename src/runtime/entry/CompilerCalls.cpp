@@ -55,6 +55,8 @@ abi::Region *__gw_begin(const abi::Site *Where, int32_t Enabled, int64_t Async,
   auto *R = new abi::Region;
   R->Where = *Where;
   R->IsEnabled = Enabled != 0;
+  if (R->isCompute())
+    R->Masked.emplace();
   const WaitList List{{Waits, static_cast<size_t>(std::max(NumWaits, 0))},
                       NumWaits == abi::WaitAll};
   if (Enabled && !isControl(Where->Kind)) {

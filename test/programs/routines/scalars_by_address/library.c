@@ -4,6 +4,10 @@ void bump(int *count) {
 #pragma acc atomic
   ++*count;
 }
+void take(int *next, int *slot) {
+#pragma acc atomic capture
+  *slot = (*next)++;
+}
 void twice(const int *from, int *to) { *to = 2 * *from; }
 void add(int *total, int amount) { *total += amount; }
 void start(struct cursor *c, int *at) { c->at = at; }

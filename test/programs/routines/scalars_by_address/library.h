@@ -4,6 +4,8 @@ struct cursor {
 #pragma acc routine seq
 void bump(int *count);
 #pragma acc routine seq
+void take(int *next, int *slot);
+#pragma acc routine seq
 void twice(const int *from, int *to);
 #pragma acc routine seq
 void add(int *total, int amount);

@@ -105,6 +105,19 @@ int main(void) {
   CHECK_EACH(i, ROWS, got[i][4] == N + i);
   CHECK_EACH(j, N, doubled[ROWS - 1][j] == 2 * (ROWS - 1 + j));
 
+  // Nothing reads the counter afterwards, and `temporary` is each lane's own.
+  int taken[ROWS][N] = {{0}};
+#pragma acc parallel loop gang copy(taken)
+  for (int i = 0; i < ROWS; i++) {
+    int next = 0;
+#pragma acc loop vector
+    for (int j = 0; j < N; j++) {
+      take(&next, &temporary);
+      taken[i][temporary]++;
+    }
+  }
+  CHECK_EACH(j, N, taken[ROWS - 1][j] == 1);
+
 #pragma acc kernels loop independent
   for (int j = 0; j < N; j++)
     bump(&all);
