@@ -105,6 +105,23 @@ void compileVersion(FileState &File, Region &R, Function &Prepared,
   File.check("host", *C.V.Code);
 }
 
+static Value *inspectAndTest(IRBuilderBase &B, const OverlapQuery &Query,
+                             const Compiled &C, ArrayRef<BoundInput> Bound) {
+  const auto Test = [&](ArrayRef<Extent> Extents) {
+    return emitOverlapTest(
+        B, {Query.R, Extents, Query.Reads, Query.Handle, Query.Constants},
+        Bound);
+  };
+  // Subscripts that the region fills through another name are not yet set.
+  return emitIfElse(
+      B, Test(withFirstBytes(B, *C.Inspects, C.Extents)),
+      [&] {
+        return Test(emitInspection(B, Query.R, *C.Inspects, C.Extents, Bound,
+                                   Query.Handle, Query.Constants));
+      },
+      [&] { return B.getFalse(); });
+}
+
 Value *bindAndTest(FileState &File, IRBuilderBase &B, const Region &R,
                    Compiled &C, std::vector<BoundInput> &Bound, Value *Handle) {
   const OverlapQuery Query{R, C.Extents, C.V.Reads, Handle, File.Constants};
@@ -123,12 +140,7 @@ Value *bindAndTest(FileState &File, IRBuilderBase &B, const Region &R,
   else if (C.Inspects)
     Disjoint = emitIfElse(
         B, B.CreateAnd(B.CreateNot(Disjoint), emitAllHold(B, C.Tests)),
-        [&] {
-          const std::vector<Extent> Found = emitInspection(
-              B, R, *C.Inspects, C.Extents, Bound, Handle, File.Constants);
-          return emitOverlapTest(
-              B, {R, Found, C.V.Reads, Handle, File.Constants}, Bound);
-        },
+        [&] { return inspectAndTest(B, Query, C, Bound); },
         [&] { return Disjoint; });
   C.Tests.push_back({Disjoint, ""});
   return emitAllHold(B, C.Tests);

@@ -212,6 +212,14 @@ std::optional<Inspector> buildInspector(Facts &F, const Plan &P,
   return Made;
 }
 
+std::vector<Extent> withFirstBytes(IRBuilderBase &B, const Inspector &Made,
+                                   ArrayRef<Extent> Extents) {
+  std::vector<Extent> Known(Extents);
+  for (const unsigned Number : Made.Inspected)
+    Known[Number].Hull = {B.getInt64(0), B.getInt64(1), B.getTrue()};
+  return Known;
+}
+
 std::vector<Extent> emitInspection(IRBuilderBase &B, const Region &R,
                                    const Inspector &Made,
                                    ArrayRef<Extent> Extents,

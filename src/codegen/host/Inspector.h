@@ -9,7 +9,7 @@
 /// Proves: the region stays within the ranges found, if the overlap test then
 /// holds, since nothing that the inspector reads is written by any name.
 /// Assumes: subscripts that it follows to other subscripts are valid when the
-/// region starts.
+/// region starts, unless what is known of the ranges already overlaps.
 #ifndef GANGWAY_CODEGEN_HOST_INSPECTOR_H
 #define GANGWAY_CODEGEN_HOST_INSPECTOR_H
 
@@ -30,6 +30,11 @@ struct Inspector {
 /// writes, or if the fallback would lose less than the inspector costs.
 std::optional<Inspector> buildInspector(Facts &F, const Plan &P,
                                         llvm::ArrayRef<Extent> Extents);
+
+/// The extents, with only the first byte of each range that is yet to be found.
+std::vector<Extent> withFirstBytes(llvm::IRBuilderBase &B,
+                                   const Inspector &Made,
+                                   llvm::ArrayRef<Extent> Extents);
 
 /// Runs it, if the device is a CPU. Gives the extents with the ranges found.
 std::vector<Extent> emitInspection(llvm::IRBuilderBase &B, const Region &R,

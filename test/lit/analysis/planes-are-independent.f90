@@ -13,7 +13,8 @@ program planes
     integer :: old = 1, new = 2
   end type
   type(grid) :: g
-  real(8) :: fixed(n, n, 2), triples(3, n, n)
+  real(8) :: fixed(n, n, 2)
+  real(8), allocatable :: triples(:, :, :)
   real(8), allocatable :: heap(:, :, :)
   integer :: i, j, m
   m = n + command_argument_count()
@@ -36,9 +37,9 @@ program planes
   call assumed(heap, 1, 2)
   call explicit(fixed, m)
   g%levels = 1
-  triples = 1
+  allocate (triples(3, n, n), source=1d0)
   allocate (g%u(n, n), g%v(n, n), source=1d0)
-  call others(g, triples, m, m)
+  call others(g, triples, size(triples, 1), m, m)
   if (g%u(2, 2) /= 2 .or. g%levels(2, 2, 1) /= 4 .or. triples(1, 2, 2) /= 2) stop
   if (heap(1, 2, 2) == 3 .and. fixed(1, 1, 2) == 4) print '(a)', 'right'
 contains
@@ -54,10 +55,10 @@ contains
     !$acc end kernels
   end subroutine
 
-  subroutine others(g, t, m, l)
+  subroutine others(g, t, parts, m, l)
     type(grid) :: g
-    integer :: m, l, i, j
-    real(8) :: t(:, :, :)
+    integer :: parts, m, l, i, j
+    real(8) :: t(parts, m, l)
     !$acc kernels
     do j = 2, l - 1
       do i = 2, m - 1

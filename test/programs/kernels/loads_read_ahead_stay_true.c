@@ -96,7 +96,29 @@ static void in_two_sections(void) {
   CHECK_EACH(i, N, got[i] == noise(2 * i));
 }
 
+// `order` is not set until the region fills it through `fill`.
+__attribute__((noinline)) static void gather(int *to, int *from, int *fill,
+                                             int *order, int *map) {
+#pragma acc kernels
+  {
+    for (int i = 0; i < N; i++)
+      fill[i] = N - 1 - i;
+    for (int i = 0; i < N; i++)
+      to[i] = from[map[order[i]]];
+  }
+}
+
+static void subscripts_filled_by_another_name(void) {
+  int to[N], *from = noisy(N), order[N], map[N];
+  for (int i = 0; i < N; i++)
+    order[i] = 2000000000, map[i] = i;
+#pragma acc data copyout(to) copyin(from[0 : N], order, map)
+  gather(to, from, order + opaque(0), order, map);
+  CHECK_EACH(i, N, to[i] == noise(N - 1 - i));
+}
+
 int main(void) {
+  subscripts_filled_by_another_name();
   guarded_by_data((int *)0x5a5a5a5a5a5a5a58);
   in_two_sections();
   unset_pointers(mmap(0, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
