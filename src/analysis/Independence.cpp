@@ -384,8 +384,12 @@ private:
   /// as `u(1, i)` and `u(2, i - 1)` are.
   bool keepApartWithinRows(Prover &P, const Footprint &One,
                            const Footprint &Other) {
-    const Polynomial Row = commonFactor(
-        {One.Offset.coefficient(Counter), Other.Offset.coefficient(Counter)});
+    SmallVector<Polynomial> Strides;
+    for (const Footprint *Access : {&One, &Other})
+      for (const Symbol S : Access->Offset.symbols())
+        if (isInside(S))
+          Strides.push_back(Access->Offset.coefficient(S));
+    const Polynomial Row = commonFactor(Strides);
     if (Row.degree() == 0)
       return false;
     const Footprint A = One.at(withoutRows(One.Offset, Row));
