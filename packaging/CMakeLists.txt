@@ -84,7 +84,8 @@ add_custom_command(
 add_custom_target(GangwayManual ALL DEPENDS ${share}/man/man1/gangway.1)
 install(DIRECTORY ${share} DESTINATION .)
 
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+              ${PROJECT_SOURCE_DIR}/LICENSE
         DESTINATION share/doc/gangway)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/gangway)
 # By name, to leave out what was built there.

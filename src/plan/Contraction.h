@@ -1,8 +1,9 @@
 /// Finds nests whose iterations each run one inner loop over data that other
 /// iterations read too: matrix products, and sums over all pairs.
 ///
-/// Proves: a staged load is one that some iteration makes, and nothing writes it
-/// before the inner loop ends. Assumes: the band's iterations are independent.
+/// Proves: a staged load is one that some iteration makes, and nothing writes
+/// it before the inner loop ends. Assumes: the band's iterations are
+/// independent.
 #ifndef GANGWAY_PLAN_CONTRACTION_H
 #define GANGWAY_PLAN_CONTRACTION_H
 

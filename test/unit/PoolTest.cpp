@@ -58,6 +58,7 @@ public:
       give(Local);
     };
     std::vector<std::jthread> Running;
+    Running.reserve(Gangs);
     for (uint64_t Gang = 0; Gang < Gangs; ++Gang)
       Running.emplace_back([&, Gang] {
         for (int Round = 0; Round < 20; ++Round)
