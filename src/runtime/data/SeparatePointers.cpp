@@ -5,9 +5,11 @@
 /// the pointer holds. The one exception is a pointer that was never attached,
 /// and that the device has not changed. No kernel could follow its copy, so the
 /// host's value is used.
+#include "runtime/Errors.h"
 #include "runtime/data/SeparateData.h"
 #include "runtime/managed/ManagedHeap.h"
 
+#include <atomic>
 #include <cstring>
 #include <unordered_map>
 #include <utility>
@@ -28,6 +30,18 @@ void forEachAttachment(Mapping &M, Range Host, Visitor Visit) {
   for (auto It = M.Attachments.lower_bound(Host.Begin);
        It != M.Attachments.end() && Host.contains(pointerAt(It->first)); ++It)
     Visit(It->first, It->second);
+}
+
+/// The usual cause is a swap on the host, which works where memory is shared.
+void warnOfOldTarget(const Region &R, const Mapping &M) {
+  static std::atomic<bool> HasWarned;
+  if (!HasWarned.exchange(true))
+    warn(&R.Where,
+         format("the host has changed a pointer in '%s', but kernels follow "
+                "the device's copy, which has its old target\nnote: to change "
+                "that too, use 'update device' on it, or 'enter data attach' "
+                "on the pointer",
+                M.Name ? M.Name : "mapped data"));
 }
 
 } // namespace
@@ -189,9 +203,14 @@ Address SeparateData::readPointer(Region &R, Address Holder,
         mayHaveMovedPointers(*M) ? Bytes.readPointer(R, *M, Holder) : A.Value;
     if (Seen != A.Value)
       return followPointer(*M, Seen);
+    if (A.hasMoved())
+      return A.Host;
     // The target may have been freed and replaced, with no `detach`.
-    return A.hasMoved() || (!IsVariable && Table.findByBase(A.Host)) ? A.Host
-                                                                     : OnHost;
+    if (IsVariable || !Table.findByBase(A.Host))
+      return OnHost;
+    if (OnHost != A.Host && Table.findByBase(OnHost))
+      warnOfOldTarget(R, *M);
+    return A.Host;
   }
 
   if (!MayHaveChanged &&

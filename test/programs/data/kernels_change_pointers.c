@@ -226,7 +226,21 @@ static void another_queue_swaps_while_pieces_move(void) {
   }
 }
 
+static void host_swaps_and_says_so(void) {
+  struct field f = {N, noisy(N), noisy(N)}, *p = &f;
+#pragma acc data copyin(p[0:1]) copy(p->old[0:N], p->next[0:N])
+  for (int t = 0; t < 3; t++) {
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+      p->next[i] = p->old[i] + 1;
+    f = (struct field){N, f.next, f.old};
+#pragma acc update device(p[0:1])
+  }
+  CHECK_EACH(i, N, f.old[i] == noise(i) + 3);
+}
+
 int main(void) {
+  host_swaps_and_says_so();
   foreign_code_changes_an_attached_pointer();
   another_queue_swaps_while_pieces_move();
   attached_members();
