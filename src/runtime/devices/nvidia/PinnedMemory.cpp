@@ -50,7 +50,7 @@ void PinnedMemory::unlockIf(Range Host, Test IsUnwanted) {
   bool HasWaited = false;
   for (auto It = Pins.upper_bound(Host.Begin);
        It != Pins.end() && It->second.Bytes.Begin < Host.End;) {
-    const auto [Bytes, Owner] = It->second;
+    auto [Bytes, Owner] = It->second;
     if (!IsUnwanted(Bytes)) {
       ++It;
       continue;
