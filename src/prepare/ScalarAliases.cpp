@@ -47,6 +47,11 @@ bool varies(const Value *Pointer) {
   });
 }
 
+/// `p[0]` is only another way to write `*p`.
+bool hasSubscript(const Value &Pointer) {
+  return isa<GEPOperator, PHINode>(Pointer.stripPointerCasts());
+}
+
 /// Whether the pointer may lead to a scalar variable that it does not name.
 bool mayLeadToScalar(Value *Pointer, VariableFinder VariableAt) {
   if (anyStep(Pointer, [](const GEPOperator &Step) {
@@ -87,8 +92,7 @@ ScalarAliases::ScalarAliases(Function &Code, DirectiveTable &Table,
       Accesses.push_back({isa<AtomicCmpXchgInst>(I) ? nullptr
                           : isa<AtomicRMWInst>(I)   ? I.getType()
                                                     : getLoadStoreType(&I),
-                          !isa<LoadInst>(I),
-                          isa<GEPOperator>(Pointer) || isa<PHINode>(Pointer)});
+                          !isa<LoadInst>(I), hasSubscript(*Pointer)});
     auto *Call = dyn_cast<CallBase>(&I);
     if (!Call || Call->onlyAccessesInaccessibleMemory() ||
         Call->isLifetimeStartOrEnd() || asCallTo(Call, marker::Directive) ||
@@ -100,7 +104,7 @@ ScalarAliases::ScalarAliases(Function &Code, DirectiveTable &Table,
           mayLeadToScalar(Argument, VariableAt))
         Accesses.push_back({nullptr,
                             !Call->onlyReadsMemory(Argument.getOperandNo()),
-                            isa<GEPOperator>(Argument)});
+                            hasSubscript(*Argument)});
   }
 }
 

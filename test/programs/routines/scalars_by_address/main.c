@@ -56,6 +56,13 @@ static void check_aliases(void) {
     a[0] = limit;
   }
   CHECK(a[0] == 20);
+#pragma acc kernels copy(p[0 : 1])
+  {
+    limit = 30;
+    p[0] += 1;
+    a[0] = limit;
+  }
+  CHECK(a[0] == 31 && limit == 31);
 }
 
 static void check_results(void) {
