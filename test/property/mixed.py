@@ -8,7 +8,8 @@ and data clauses the program may have.
 from dataclasses import replace
 from random import Random
 
-from bodies import Block, BodyDrawer
+from bodies import Block
+from episodes import EpisodeDrawer
 from interpreter import Invalid, Trace
 from model import (
     Affine,
@@ -48,7 +49,7 @@ def update(direction: str, section: Section) -> Standalone:
     return Standalone("update", Clauses({direction: [section]}))
 
 
-class MixedDrawer(BodyDrawer):
+class MixedDrawer(EpisodeDrawer):
     def __init__(
         self,
         random: Random,
@@ -68,7 +69,6 @@ class MixedDrawer(BodyDrawer):
         self.is_resident = (
             self.holder_is_mapped or self.has("swaps") or self.chance(stays)
         )
-        # What the host has seen so far.
         self.seen = self.new_result(1, "int")
         self.plain = [*self.program.arrays]
 
@@ -118,10 +118,6 @@ class MixedDrawer(BodyDrawer):
             copy, _ = self.plain_header(name, min(extent, self.trips), self.margin)
             copy.body, body = body, [copy]
         return [Construct("kernels", body)]
-
-    def movable(self, held: bool) -> list[Array]:
-        pointers = [point.pointer for point in self.program.pointers]
-        return [each for each in pointers if each.extents and bool(each.route) == held]
 
     def repoint(self, held: bool) -> Block:
         """Changes the pointers in the struct or the table, or else the others."""
@@ -181,10 +177,6 @@ class MixedDrawer(BodyDrawer):
             statement = Assign(self.any_of(self.bounds), fewer)
         return [Construct("kernels", [statement])]
 
-    def observe(self, value: Expression) -> Assign:
-        weighted = Binary("*", Affine(self.random.randint(2, 9)), self.seen)
-        return Assign(self.seen, modulo(Binary("+", weighted, modulo(value))))
-
     def some_section(self, array: Array) -> Section:
         ranges, is_one = [], self.chance(0.3)
         for extent in array.extents:
@@ -199,22 +191,6 @@ class MixedDrawer(BodyDrawer):
         stride = self.any_of([1, 1, 2, 3]) if self.is_fortran else 1
         is_one = all(first and count == 1 for first, count in ranges)
         return Section(array, ranges, stride, bare=is_one and self.chance(0.7))
-
-    def over(self, section: Section, statement: Assign) -> Block:
-        """Host loops over the section. The statement's indices are `i` and `j`."""
-        body: Block = [statement]
-        for axis, (first, count) in reversed(list(enumerate(section.ranges))):
-            step = section.stride if axis == len(section.ranges) - 1 else 1
-            body = [
-                Loop(
-                    "ij"[axis],
-                    Affine(first),
-                    Affine(first + count - 1),
-                    step,
-                    body=body,
-                )
-            ]
-        return body
 
     def visit(self, array: Array | None = None) -> Block:
         """The host reads or writes a section, while the rest differs from the device's."""
@@ -286,7 +262,8 @@ class MixedDrawer(BodyDrawer):
     def other_step(self) -> Block:
         has, resident, fortran = self.has, self.is_resident, self.is_fortran
         finds = resident and bool(self.program.pointers) and not fortran
-        moves = 8 * bool(self.movable(True)) + 2 * bool(self.movable(False))
+        held = len(self.movable(True))
+        moves = 8 * bool(held) + 2 * bool(self.movable(False))
         weights = {
             self.visit: 2 + 4 * has("sections"),
             self.set_element: 1 + 2 * has("sections") + 2 * bool(self.bounds),
@@ -296,6 +273,10 @@ class MixedDrawer(BodyDrawer):
             self.assign_result: (resident and fortran) * (0.2 + 4 * has("sections")),
             self.whole_extreme: 8 * (has("nans") and fortran),
             self.follow_on_host: 4 * self.holder_is_mapped,
+            self.swap_on_queue: 8 * (self.holder_is_mapped and held > 2),
+            self.use_gaps: resident * 2 * has("sections"),
+            self.store_indirectly: (resident and not fortran) * 2 * has("sections"),
+            self.set_results_twice: resident * 2 * has("steps"),
         }
         return self.pick(weights)()
 
