@@ -11,7 +11,6 @@ from model import (
     Element,
     Expression,
     Loop,
-    Outlined,
     Scalar,
     Section,
     Standalone,
@@ -79,21 +78,21 @@ class EpisodeDrawer(BodyDrawer):
     def store_indirectly(self) -> Block:
         """A clause has no colon, and only the data shows that it means one element."""
         array, fill, read = self.own_array(self.trips)
-        places, _, _ = self.own_array(1)
+        places, _, _ = self.own_array(self.few)
         place, held = (
             self.random.randrange(1, self.trips),
-            Element(places, (Affine(0),)),
+            Element(places, (index("i"),)),
         )
-        one = Element(array, (held,))
         clauses = {
             "copy": [Section(array, [(place, 1)], bare=True)],
             "copyin": [Section(places)],
         }
-        change = Assign(one, Binary("+", one, self.hidden(3)))
+        every, one = Section(places, [(0, self.few)]), Element(array, (held,))
+        change = self.over(every, Assign(one, Binary("+", one, self.hidden(3))))
         return [
             *fill,
-            Assign(held, self.hidden(place)),
-            Construct("kernels", [change], Clauses(clauses)),
+            *self.over(every, Assign(held, self.hidden(place))),
+            Construct("kernels", change, Clauses(clauses)),
             *read,
         ]
 
@@ -105,22 +104,18 @@ class EpisodeDrawer(BodyDrawer):
         store = Assign(Element(other, (Affine(0),)), self.hidden(5))
         return [swap, Construct("kernels", [store]), Standalone("wait")]
 
-    def set_results_twice(self) -> Block:
-        """Two kernels leave a value in one scalar, and the second calls a routine."""
-        result = self.new_result(1, "int")
-        array, fill, _ = self.own_array(2)
-        first, second = (Assign(result, Element(array, (Affine(k),))) for k in (0, 1))
-        store = Assign(Element(array, (Affine(0),)), self.hidden(1))
-        call = Outlined(self.new_name("routine"), [store], in_other_file=True)
-        bodies: list[Block] = [[first], [second, call]]
-        kernels = [
-            Construct("kernels", body, Clauses({"present": [Section(array)]}))
-            for body in bodies
-        ]
+    def set_result_often(self) -> Block:
+        """Many kernels leave a value in one scalar, and the host reads the last."""
+        result, count = self.new_result(1, "int"), self.random.randint(2, 20)
+        array, fill, _ = self.own_array(count)
+        whole = Section(array, [(0, count)])
+        store = Assign(result, Element(array, (index("i"),)))
+        kernel = Construct("kernels", [store], Clauses({"present": [whole]}))
+        loop = Loop("i", Affine(0), Affine(count - 1), body=[kernel])
         return [
             *fill,
-            Standalone("enter data", Clauses({"copyin": [Section(array)]})),
-            *kernels,
+            Standalone("enter data", Clauses({"copyin": [whole]})),
+            loop,
             self.observe(result),
-            Standalone("exit data", Clauses({"copyout": [Section(array)]})),
+            Standalone("exit data", Clauses({"delete": [whole]})),
         ]

@@ -276,7 +276,7 @@ class MixedDrawer(EpisodeDrawer):
             self.swap_on_queue: 8 * (self.holder_is_mapped and held > 2),
             self.use_gaps: resident * 2 * has("sections"),
             self.store_indirectly: (resident and not fortran) * 2 * has("sections"),
-            self.set_results_twice: resident * 2 * has("steps"),
+            self.set_result_often: resident * 2 * has("steps"),
         }
         return self.pick(weights)()
 
