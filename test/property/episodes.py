@@ -97,12 +97,19 @@ class EpisodeDrawer(BodyDrawer):
         ]
 
     def swap_on_queue(self) -> Block:
-        """A queue swaps two pointers, while a kernel follows another beside them."""
-        left, right, other = self.random.sample(self.movable(True), 3)
-        self.bypasses_queues = True
-        swap = Construct("kernels", [Swap(left, right)], Clauses(queue=1))
-        store = Assign(Element(other, (Affine(0),)), self.hidden(5))
-        return [swap, Construct("kernels", [store]), Standalone("wait")]
+        """A queue swaps two pointers, while a kernel uses an array in two pieces."""
+        left, right = self.random.sample(self.movable(True), 2)
+        array, fill, read = self.own_array(2 * self.few)
+        low, high = (Section(array, [(first, self.few)]) for first in (0, self.few))
+        each, other = (Element(array, (index("i", k),)) for k in (0, self.few))
+        pieces = Clauses({"copyin": [low], "copy": [high]})
+        return [
+            *fill,
+            Construct("kernels", [Swap(left, right)], Clauses(queue=1)),
+            Construct("kernels", self.over(low, Assign(other, each)), pieces),
+            Standalone("wait"),
+            *read,
+        ]
 
     def set_result_often(self) -> Block:
         """Many kernels leave a value in one scalar, and the host reads the last."""

@@ -273,7 +273,7 @@ class MixedDrawer(EpisodeDrawer):
             self.assign_result: (resident and fortran) * (0.2 + 4 * has("sections")),
             self.whole_extreme: 8 * (has("nans") and fortran),
             self.follow_on_host: 4 * self.holder_is_mapped,
-            self.swap_on_queue: 8 * (self.holder_is_mapped and held > 2),
+            self.swap_on_queue: 4 * (self.holder_is_mapped and held > 1),
             self.use_gaps: resident * 2 * has("sections"),
             self.store_indirectly: (resident and not fortran) * 2 * has("sections"),
             self.set_result_often: resident * 2 * has("steps"),
