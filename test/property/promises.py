@@ -96,8 +96,13 @@ def reductions_in(node: object) -> Reductions | None:
 
 
 def has_reference(construct: Construct) -> bool:
-    """Whether it uses a name for one element, which only `kernels` would not copy."""
-    return any(not (a.extents or a.route) for a in parts_of(Array, construct))
+    """Whether it uses a name for one element, or changes a pointer variable. Only
+    `kernels` would not work on a copy of those."""
+    changed = [each.pointer for each in parts_of(Point, construct)]
+    changed += [each.left for each in parts_of(Swap, construct)]
+    return any(not each.route for each in changed) or any(
+        not (a.extents or a.route) for a in parts_of(Array, construct)
+    )
 
 
 class Promiser:
