@@ -69,6 +69,16 @@ void describeUse(IRBuilderBase &B, const HostRange &Range, Value *Known,
   It.UsedEnd = IfKnown(Range.End, 0);
 }
 
+/// An access that only data keeps from happening may lie far outside.
+HostRange withinVariable(IRBuilderBase &B, const Input &In, HostRange Range) {
+  if (In.Map == Mapping::Object && !In.Offset &&
+      isa<GlobalVariable, AllocaInst>(In.Host)) {
+    Range.Begin = emitMax(B, Range.Begin, B.getInt64(0));
+    Range.End = emitMin(B, Range.End, In.Bytes);
+  }
+  return Range;
+}
+
 DataItem describe(IRBuilderBase &B, const Region &R, const Input &In,
                   const Extent &Used, Value *Trusted) {
   uint32_t Flags = In.Map == Mapping::Snapshot ? 0 : abi::Implicit;
@@ -87,7 +97,7 @@ DataItem describe(IRBuilderBase &B, const Region &R, const Input &In,
   It.IsFilled = Known;
   if (Used.Exact && !In.UsedByCallee &&
       (In.Map == Mapping::Target || In.Map == Mapping::Object))
-    describeUse(B, Range, Known, It);
+    describeUse(B, withinVariable(B, In, Range), Known, It);
   const auto AddMembers = [&](Value *To) {
     return B.CreateOr(To, B.CreateSelect(emitHasMembers(B, R, In, It),
                                          B.getInt32(abi::HasMembers),

@@ -17,6 +17,15 @@ bool mapsItself(const abi::Item &I) {
          !(I.Flags & (abi::UnknownSize | abi::Covered));
 }
 
+/// Whether an inferred range only runs over another array, as it does if data
+/// keeps a far access from happening.
+bool straysOver(const Mapping &M, Address Base, Range Used) {
+  return Used.Begin < M.Host.Begin && Base < M.Host.Begin &&
+         Used.size() / 2 > M.Host.size() &&
+         std::ranges::count(M.Bases, M.Host.Begin) != 0 &&
+         std::ranges::count(M.Bases, Base) == 0;
+}
+
 } // namespace
 
 /// Sections of one directive may overlap, and must then share one mapping.
@@ -52,6 +61,10 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
   }
   const Range Used = usedRange(I).value_or(Range());
   Mapping *M = Table.findServing(baseOf(I), Used.empty() ? Section : Used);
+  if (M && Used == Section && straysOver(*M, baseOf(I), Used)) {
+    I.Flags |= abi::UnknownSize;
+    failAbsent(R, I, Range());
+  }
   if (!M && !Used.empty() && Used != Section)
     M = Table.findServing(baseOf(I), Section);
   if (!M && (I.Flags & abi::HasMembers))

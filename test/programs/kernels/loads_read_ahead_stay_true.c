@@ -82,6 +82,19 @@ static void guarded_by_data(int *unset) {
   CHECK(sum == N);
 }
 
+// The accesses that never happen lie beyond the arrays' neighbours.
+static void guarded_beside_a_neighbour(void) {
+  static int one[N], flags[N], two[N];
+  const long far = 100000000L * opaque(1);
+#pragma acc parallel loop copyin(flags[0 : N])
+  for (int i = 0; i < N; i++)
+    if (flags[i])
+      one[i] = one[far] + one[-far] + two[far] + two[-far];
+    else
+      one[i] = two[i] = i;
+  CHECK_EACH(i, N, one[i] == i && two[i] == i);
+}
+
 // A kernel with indirect subscripts may reach any section that is mapped.
 static void in_two_sections(void) {
   int *a = noisy(2 * N), *order = noisy(N), got[N];
@@ -118,6 +131,7 @@ static void subscripts_filled_by_another_name(void) {
 }
 
 int main(void) {
+  guarded_beside_a_neighbour();
   subscripts_filled_by_another_name();
   guarded_by_data((int *)0x5a5a5a5a5a5a5a58);
   in_two_sections();
