@@ -61,10 +61,12 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
   }
   const Range Used = usedRange(I).value_or(Range());
   Mapping *M = Table.findServing(baseOf(I), Used.empty() ? Section : Used);
-  if (M && Used == Section && straysOver(*M, baseOf(I), Used)) {
+  const auto AskForSize = [&] {
     I.Flags |= abi::UnknownSize;
     failAbsent(R, I, Range());
-  }
+  };
+  if (M && Used == Section && straysOver(*M, baseOf(I), Used))
+    AskForSize();
   if (!M && !Used.empty() && Used != Section)
     M = Table.findServing(baseOf(I), Section);
   if (!M && (I.Flags & abi::HasMembers))
@@ -103,9 +105,12 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
       return;
     }
     // Where only data decides on an access, its range may leave the array.
-    Section = readablePartOf(Section);
+    const Range Inferred = std::exchange(Section, readablePartOf(Section));
     if (Section.empty())
       return;
+    // If it is far off, a copy back would overwrite what follows the array.
+    if (Section.size() < Inferred.size() / 2 && (I.Flags & abi::Written))
+      AskForSize();
     M = &create(R, I, widen(Section, Later, true));
     M->ImplicitIn = R.Serial;
     Table.noteBase(*M, baseOf(I));
