@@ -157,7 +157,9 @@ private:
         X.V.IsSharedPointer = X.IsCopiedOut = true;
       else if (IsDeclared)
         X.V.VisibleClause = X.V.VisibleClause.value_or(ClauseKind::Present);
-      convertUsersOfConstantsToInstructions(Global, &Code);
+      // A region's inputs may hold constants that nothing uses yet.
+      convertUsersOfConstantsToInstructions(Global, &Code,
+                                            /*RemoveDeadConstants=*/false);
       Global->replaceUsesWithIf(X.Address, [&](const Use &U) {
         const auto *I = dyn_cast<Instruction>(U.getUser());
         return I && I->getFunction() == &Code;

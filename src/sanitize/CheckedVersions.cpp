@@ -164,7 +164,8 @@ void useDeviceGlobals(Function &Code, Sites &Places) {
     if (!isMutableGlobal(Global) || Global->hasPrivateLinkage() ||
         Global->isThreadLocal())
       continue;
-    convertUsersOfConstantsToInstructions(Global, &Code);
+    convertUsersOfConstantsToInstructions(Global, &Code,
+                                          /*RemoveDeadConstants=*/false);
     for (Use *U : to_vector(make_pointer_range(Global->uses()))) {
       auto *I = dyn_cast<Instruction>(U->getUser());
       if (!I || I->getFunction() != &Code)

@@ -17,6 +17,13 @@ bool mapsItself(const abi::Item &I) {
          !(I.Flags & (abi::UnknownSize | abi::Covered));
 }
 
+/// The same for an item yet to come, whose clause may have been skipped.
+bool willMapItself(abi::Item I) {
+  if ((I.Flags & abi::Covered) && wasSkipped(I))
+    I.Flags &= ~abi::Covered;
+  return mapsItself(I);
+}
+
 /// Whether an inferred range only runs over another array, as it does if data
 /// keeps a far access from happening.
 bool straysOver(const Mapping &M, Address Base, Range Used) {
@@ -34,7 +41,7 @@ Range SeparateData::widen(Range Section, std::span<const abi::Item> Later,
   for (Range Before; Before != Section;) {
     Before = Section;
     for (const abi::Item &Other : Later) {
-      const Range More = (IsImplicit ? mapsItself(Other) : mayShare(Other))
+      const Range More = (IsImplicit ? willMapItself(Other) : mayShare(Other))
                              ? enclose(Other)
                              : Range();
       if (More.overlaps(Section) && !Table.findOverlap(More))
@@ -81,7 +88,8 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
   }
   if (M && enterUsedPieces(R, I, *M))
     return;
-  if (!M && (I.Flags & abi::Covered) && wasSkipped(I))
+  if ((!M || M->ImplicitIn == R.Serial) && (I.Flags & abi::Covered) &&
+      wasSkipped(I))
     I.Flags &= ~abi::Covered;
   const bool CanMap = mapsItself(I) && !Section.empty();
   // A mapping that this region inferred is no promise about other accesses.
