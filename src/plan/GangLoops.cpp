@@ -89,6 +89,19 @@ Value *findStaticChunk(Facts &F, const LoopNode &Node, bool IsAlone) {
   return nullptr;
 }
 
+bool isUncountedGangLoop(const Facts &F, const LoopNode &Node) {
+  const auto TakesGangs = [&](const LoopNode &N) {
+    return N.DeclaredIndependent &&
+           (N.Directive->Allowed & F.R.Allowed & GangLevel) != 0;
+  };
+  if (Node.Counter || F.R.is(DirectiveKind::Kernels) || !TakesGangs(Node))
+    return false;
+  for (const LoopNode *Outer = Node.Parent; Outer; Outer = Outer->Parent)
+    if (TakesGangs(*Outer))
+      return false;
+  return true;
+}
+
 bool maySpreadOverGangs(Facts &F, const LoopNode &Node) {
   const Loop &L = *Node.L;
   if (!F.R.is(DirectiveKind::Parallel) ||

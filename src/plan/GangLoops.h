@@ -23,6 +23,9 @@ llvm::Value *findStaticChunk(Facts &F, const LoopNode &Node, bool IsAlone);
 /// are independent, as their directive says.
 bool maySpreadOverGangs(Facts &F, const LoopNode &Node);
 
+/// Whether gangs should share it, but cannot count it. Each would run it whole.
+bool isUncountedGangLoop(const Facts &F, const LoopNode &Node);
+
 } // namespace gangway
 
 #endif

@@ -1,6 +1,7 @@
 #include "plan/PlanReport.h"
 
 #include "abi/Abi.h"
+#include "plan/GangLoops.h"
 #include "plan/Techniques.h"
 #include "region/Names.h"
 
@@ -105,7 +106,11 @@ private:
     if (Node.Blocker) {
       say(Node, Node.Blocker->headline());
       say(Node, Node.Blocker->explanation());
-      if (Node.DeclaredIndependent && Node.Directive->Allowed != 0) {
+      if (F.R.isRoutine() && isUncountedGangLoop(F, Node)) {
+        Diags.error(Node.Where,
+                    "gangs cannot share this loop, as its trip count is not "
+                    "known when it starts; count it with a signed index");
+      } else if (Node.DeclaredIndependent && Node.Directive->Allowed != 0) {
         Diags.warning(Node.Where, "this loop runs sequentially, as its trip "
                                   "count is not known when it starts");
         Diags.note(Node.Where, Node.Blocker->explanation());

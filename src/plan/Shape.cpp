@@ -3,6 +3,7 @@
 #include "abi/Primitives.h"
 #include "plan/Columns.h"
 #include "plan/Contraction.h"
+#include "plan/GangLoops.h"
 #include "plan/Resize.h"
 #include "plan/Rows.h"
 #include "plan/Stencil.h"
@@ -27,6 +28,10 @@ public:
     if (const Clause *Gangs = F.R.Construct.D->find(ClauseKind::NumGangs))
       for (const Operand Dimension : Gangs->Arguments)
         S.ExactGangs = times(S.ExactGangs, F.R.Construct.operand(Dimension));
+    if (any_of(F.Tree.Nodes, [&](const LoopNode &Node) {
+          return isUncountedGangLoop(F, Node);
+        }))
+      S.ExactGangs = number(1);
     S.Irregular = any_of(Bands, [&](const BandPlan *Band) {
       return Band->IsTop && isIrregular(*Band->Loops.back());
     });
