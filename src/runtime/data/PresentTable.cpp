@@ -8,10 +8,6 @@
 namespace gangway::runtime {
 namespace {
 
-bool hasBase(const Mapping &M, Address Base) {
-  return std::ranges::find(M.Bases, Base) != M.Bases.end();
-}
-
 std::pair<bool, uint64_t> rankOf(const Mapping &M) {
   return {M.NamedBy == threadNumber(), M.LastNamed};
 }
@@ -89,7 +85,7 @@ std::vector<Mapping *> PresentTable::findAll(Range Host) const {
 
 std::vector<Mapping *> PresentTable::findAllByBase(Address Base) const {
   std::vector<Mapping *> Found;
-  if (Mapping *Holder = findHolding(Base); Holder && hasBase(*Holder, Base))
+  if (Mapping *Holder = findHolding(Base); Holder && Holder->hasBase(Base))
     Found.push_back(Holder);
   for (auto It = ByBase.lower_bound({Base, nullptr});
        It != ByBase.end() && It->first == Base; ++It)
@@ -116,7 +112,7 @@ Mapping *PresentTable::findOnDevice(Address A) const {
 
 Mapping *PresentTable::findByBase(Address Base) const {
   Mapping *Holder = findHolding(Base);
-  Mapping *Best = Holder && hasBase(*Holder, Base) ? Holder : nullptr;
+  Mapping *Best = Holder && Holder->hasBase(Base) ? Holder : nullptr;
   for (auto It = ByBase.lower_bound({Base, nullptr});
        It != ByBase.end() && It->first == Base; ++It)
     if (!Best || rankOf(*It->second) > rankOf(*Best))

@@ -161,6 +161,10 @@ struct Mapping {
   uint64_t MadeAt = 0;
   /// When `Attachments` last took in what kernels have done.
   uint64_t PointersSeenAt = 0;
+
+  [[nodiscard]] bool hasBase(Address Base) const {
+    return std::ranges::find(Bases, Base) != Bases.end();
+  }
 };
 
 /// The mappings of one device. None overlaps another on the host.

@@ -68,7 +68,7 @@ Range SeparateData::sectionOf(const abi::Item &I) const {
     return enclose(I);
   if (const Mapping *M = Table.findByBase(baseOf(I))) {
     // A pointer into the middle of an array does not name all of it.
-    if (!isUpdate(I) || std::ranges::count(M->Bases, baseOf(I)) != 0)
+    if (!isUpdate(I) || M->hasBase(baseOf(I)))
       return M->Host;
     return Range::at(baseOf(I), I.ElementBytes ? I.ElementBytes : UINT64_MAX)
         .intersect(M->Host);

@@ -17,10 +17,15 @@ bool mapsItself(const abi::Item &I) {
          !(I.Flags & (abi::UnknownSize | abi::Covered));
 }
 
-/// The same for an item yet to come, whose clause may have been skipped.
-bool willMapItself(abi::Item I) {
+/// A clause that was skipped covers nothing.
+void uncoverIfSkipped(abi::Item &I) {
   if ((I.Flags & abi::Covered) && wasSkipped(I))
     I.Flags &= ~abi::Covered;
+}
+
+/// `mapsItself` for an item yet to come.
+bool willMapItself(abi::Item I) {
+  uncoverIfSkipped(I);
   return mapsItself(I);
 }
 
@@ -28,9 +33,8 @@ bool willMapItself(abi::Item I) {
 /// keeps a far access from happening.
 bool straysOver(const Mapping &M, Address Base, Range Used) {
   return Used.Begin < M.Host.Begin && Base < M.Host.Begin &&
-         Used.size() / 2 > M.Host.size() &&
-         std::ranges::count(M.Bases, M.Host.Begin) != 0 &&
-         std::ranges::count(M.Bases, Base) == 0;
+         Used.size() / 2 > M.Host.size() && M.hasBase(M.Host.Begin) &&
+         !M.hasBase(Base);
 }
 
 } // namespace
@@ -88,9 +92,8 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
   }
   if (M && enterUsedPieces(R, I, *M))
     return;
-  if ((!M || M->ImplicitIn == R.Serial) && (I.Flags & abi::Covered) &&
-      wasSkipped(I))
-    I.Flags &= ~abi::Covered;
+  if (!M || M->ImplicitIn == R.Serial)
+    uncoverIfSkipped(I);
   const bool CanMap = mapsItself(I) && !Section.empty();
   // A mapping that this region inferred is no promise about other accesses.
   if (M && CanMap && M->ImplicitIn == R.Serial)
