@@ -1,11 +1,8 @@
 #include "prepare/ChooseCopies.h"
 
 #include "plan/Plan.h"
-#include "prepare/Cleanup.h"
 #include "prepare/ObjectLifetimes.h"
 #include "prepare/Prepare.h"
-#include "prepare/ReductionIdioms.h"
-#include "prepare/ScalarArguments.h"
 #include "region/IRUtils.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -37,11 +34,7 @@ DenseSet<unsigned> planTrial(Region R, Function &Code) {
   Function &Trial = *CloneFunction(&Code, Map);
   choose(Trial, [](unsigned) { return true; });
   expandLifetimes(Trial);
-  passScalarsToCalls(R, Trial);
-  promoteLocals(Trial);
-  removeShortCircuits(R, Trial);
-  cleanUp(Trial);
-  simplifyMinAndMax(Trial);
+  simplifyPrivatized(R, Trial);
   Function &Counted = *makeVersion(R, Trial,
                                    R.isRoutine() ? VersionKind::Careful
                                                  : VersionKind::Optimistic)

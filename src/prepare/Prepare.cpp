@@ -56,6 +56,14 @@ Function *prepareConstruct(Region &R, ArrayRef<Liveness> Live,
   return &Code;
 }
 
+void simplifyPrivatized(Region &R, Function &Code) {
+  passScalarsToCalls(R, Code);
+  promoteLocals(Code);
+  removeShortCircuits(R, Code);
+  cleanUp(Code);
+  simplifyMinAndMax(Code);
+}
+
 Function *prepareRoutine(Region &R, Function &Routine, DirectiveTable &Table,
                          Diagnostics &Diags) {
   Function &Code = *createWorkingCopy(Routine, Routine.getFunctionType());
@@ -72,11 +80,7 @@ Function *prepareRoutine(Region &R, Function &Routine, DirectiveTable &Table,
   inlineCallees(Code);
   checkLoopDepth(R, Code, Diags);
   privatizeLoops(R, Code, Table, {}, Diags);
-  passScalarsToCalls(R, Code);
-  promoteLocals(Code);
-  removeShortCircuits(R, Code);
-  cleanUp(Code);
-  simplifyMinAndMax(Code);
+  simplifyPrivatized(R, Code);
   return &Code;
 }
 

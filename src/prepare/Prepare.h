@@ -47,6 +47,9 @@ struct Version {
 /// Copies prepared code, and counts its loops.
 Version makeVersion(Region &R, llvm::Function &Prepared, VersionKind Kind);
 
+/// Makes values of the locals of code whose private copies are in place.
+void simplifyPrivatized(Region &R, llvm::Function &Code);
+
 } // namespace gangway
 
 #endif
