@@ -38,9 +38,9 @@ class Case:
 
 
 class Pattern(Case):
-    """A kernel of a production code, under patterns/.
+    """A kernel or a time step of a production code, under patterns/.
 
-    One source, acc.f90 or acc.cpp, has both the OpenACC and the OpenMP directives.
+    The same sources, from acc.f90 or acc.cpp on, have both kinds of directives.
     """
 
     def path(self, name: str) -> Path:
@@ -129,12 +129,20 @@ PATTERNS = [
     pattern("lookup", 2**19, 500),
     pattern("assembly", 32, 2),
 ]
+# Whole time steps, over several files.
+TIME_LOOPS = [
+    pattern("maxwell", 192, 10, routines=("yee", "curls", "boundaries")),
+    pattern("euler", 1280, 20, routines=("walls", "fluxes", "integrator")),
+    pattern("multigrid", 192, 12, routines=("operators", "transfers")),
+    pattern("wavefront", 96, 9, routines=("sweeps", "residual")),
+    pattern("channel", 2048, 24, 1e-8, routines=("state", "momentum", "pressure")),
+    pattern("alloy", 192, 10, routines=("halo", "composition", "phase")),
+]
+PATTERNS += TIME_LOOPS
 CASES = KERNELS + PATTERNS
 # Every third kernel. docs/benchmarks.md says where their times guided the compiler.
 HELD_OUT = {case.name for case in KERNELS[2::3]}
-HELD_OUT |= {"radiation", "elastic", "lookup", "assembly"}
-# Launches, and not kernels, decide its time. It is in no mean or worst ratio.
-UNCOUNTED = {"water"}
+HELD_OUT |= {"radiation", "elastic", "lookup", "assembly", "channel", "alloy"}
 
 
 @dataclass(frozen=True)
@@ -147,7 +155,7 @@ class Suite:
 
     def groups(self) -> dict[str, list[str]]:
         """The cases of each mean, by its title."""
-        names = [case.name for case in self.cases if case.name not in UNCOUNTED]
+        names = [case.name for case in self.cases]
         return {
             "geometric mean": names,
             "of those tuned on": [name for name in names if name not in HELD_OUT],
@@ -159,6 +167,8 @@ SUITES = {"kernels": Suite(KERNELS, ""), "patterns": Suite(PATTERNS, "-patterns"
 # Names that stand for several cases in --cases.
 SELECTIONS = {name: {c.name for c in suite.cases} for name, suite in SUITES.items()}
 SELECTIONS["patterns-open"] = SELECTIONS["patterns"] - HELD_OUT
+SELECTIONS["time-loops"] = {"heat", "water", *(case.name for case in TIME_LOOPS)}
+SELECTIONS["time-loops-open"] = SELECTIONS["time-loops"] - HELD_OUT
 
 # The stem and suffix of each version's source. A case has a version if it has
 # that file, so a Fortran twin is an acc.f90 that defines `run` with bind(C).

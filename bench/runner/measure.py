@@ -18,7 +18,6 @@ from .cases import (
     SPECIALISED,
     TABLES,
     TWINS,
-    UNCOUNTED,
     Case,
     Suite,
     built_as,
@@ -193,8 +192,6 @@ def run_table(
     counted = groups["geometric mean"]
     worsts = [worst(times.ratios(*pair), counted, 3) for pair in pairs]
     print_row("worst", [""] * len(versions), worsts)
-    for name in sorted(UNCOUNTED & set(times.seconds)):
-        notes.append(f"{name} is in neither the means nor the worst ratio")
     for note in notes:
         print(note)
     return right

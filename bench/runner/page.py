@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from . import chart
-from .cases import GENERAL, HELD_OUT, KERNELS, SUITES, TABLES, TWINS, UNCOUNTED, Suite
+from .cases import GENERAL, HELD_OUT, KERNELS, SUITES, TABLES, TWINS, Suite
 from .results import Results, Times, mean, worst
 
 BASELINES = {"gpu": "CUDA", "cpu": "OpenMP"}
@@ -40,8 +40,7 @@ def main_ratios(
 
 
 def case_label(case: str) -> str:
-    held_out = ", held out" if case in HELD_OUT else ""
-    return f"`{case}`{held_out}" + (", not counted" if case in UNCOUNTED else "")
+    return f"`{case}`" + (", held out" if case in HELD_OUT else "")
 
 
 def main_table(results: Results, suite: Suite) -> str:
