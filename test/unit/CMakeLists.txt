@@ -1,7 +1,8 @@
 find_package(GTest REQUIRED)
 
 # Alone in its folder, which only the nvidia tests search.
-add_library(MockCuda SHARED MockCuda.cpp MockMemory.cpp)
+add_library(MockCuda SHARED MockCuda.cpp MockMemory.cpp ptx/Actions.cpp
+                            ptx/Launch.cpp ptx/Parse.cpp)
 set_target_properties(
   MockCuda
   PROPERTIES OUTPUT_NAME cuda SOVERSION 1

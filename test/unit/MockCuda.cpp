@@ -1,11 +1,14 @@
 /// A libcuda.so.1 with one or two GPUs, which does work as late as CUDA allows
 /// and refuses what CUDA refuses. A unit test's kernel is a host function, run
-/// as one lane. A compiled program's kernel does nothing.
+/// as one lane. A compiled program's kernel does nothing, unless
+/// MOCK_CUDA_RUNS=1 has its PTX interpreted.
 #include "MockMachine.h"
+#include "ptx/Ptx.h"
 
 #include "abi/Overlap.h"
 
 #include <cstring>
+#include <optional>
 #include <utility>
 
 struct gangway::runtime::cuda::EventTag {
@@ -22,8 +25,12 @@ struct gangway::runtime::cuda::GraphTag {
 };
 struct gangway::runtime::cuda::GraphExecTag : GraphTag {};
 
-struct gangway::runtime::cuda::ModuleTag {};
-struct gangway::runtime::cuda::FunctionTag {};
+struct gangway::runtime::cuda::ModuleTag {
+  std::optional<test::ptx::Module> Code;
+};
+struct gangway::runtime::cuda::FunctionTag {
+  test::ptx::Kernel *Code = nullptr;
+};
 
 struct gangway::runtime::cuda::LinkerTag {
   std::string Text;
@@ -43,8 +50,15 @@ void drainAll(Context Owner) {
   setManagedOpen(true);
 }
 
-/// All that a compiled kernel does here is to signal its end.
-void runKernel(Function Kernel, const std::string &Arguments) {
+/// All that a compiled kernel does without its PTX is to signal its end.
+void runKernel(Function Kernel, const ptx::Extent &Grid,
+               const ptx::Extent &Block, const std::string &Arguments) {
+  if (Kernel && Kernel->Code) {
+    require(Kernel->Code->ParameterBytes == Arguments.size(),
+            "a kernel gets arguments of another size");
+    ptx::launch(*Kernel->Code, Grid, Block, Arguments);
+    return;
+  }
   if (Kernel == &CompiledKernel) {
     abi::Steering End{};
     Arguments.copy(reinterpret_cast<char *>(&End), sizeof End,
@@ -222,6 +236,13 @@ Result cuModuleLoadDataEx(Module *M, const void *Image, unsigned, int *,
         machine().Loaded.starts_with("\177ELF") ||
         machine().Loaded.find(".target") != std::string::npos;
     *M = IsCompiled ? &CompiledModule : nullptr;
+    if (setting("MOCK_CUDA_RUNS", 0) == 0)
+      return Success;
+    // The runtime then loads the PTX instead.
+    if (machine().Loaded.starts_with("\177ELF"))
+      return InvalidValue;
+    *M = new ModuleTag{ptx::Module(machine().Loaded)};
+    return Success;
   });
 }
 
@@ -229,15 +250,22 @@ Result cuModuleUnload(Module) {
   return call(__func__, [] {});
 }
 
-Result cuModuleGetFunction(Function *F, Module M, const char *) {
-  return call(__func__,
-              [&] { *F = M == &CompiledModule ? &CompiledKernel : nullptr; });
+Result cuModuleGetFunction(Function *F, Module M, const char *Name) {
+  return call(__func__, [&] {
+    if (M && M->Code)
+      *F = new FunctionTag{&M->Code->Kernels.at(Name)};
+    else
+      *F = M == &CompiledModule ? &CompiledKernel : nullptr;
+  });
 }
 
-Result cuModuleGetGlobal_v2(Address *A, size_t *, Module, const char *Name) {
+Result cuModuleGetGlobal_v2(Address *A, size_t *, Module M, const char *Name) {
   return call(__func__, [&] {
-    *A = toAddress(static_cast<void *>(&(machine().Globals[Name] = nullptr)));
+    *A = M && M->Code ? toAddress(M->Code->Globals[Name].data())
+                      : toAddress(static_cast<void *>(
+                            &(machine().Globals[Name] = nullptr)));
     machine().OnDevice[*A] = sizeof(void *);
+    return *A ? Success : NotFound;
   });
 }
 
@@ -261,17 +289,18 @@ Result cuLinkDestroy(Linker L) {
   return call(__func__, [&] { delete L; });
 }
 
-Result cuLaunchKernel(Function Kernel, unsigned, unsigned, unsigned, unsigned,
-                      unsigned, unsigned, unsigned, Stream S, void **,
+Result cuLaunchKernel(Function Kernel, unsigned GridX, unsigned GridY,
+                      unsigned GridZ, unsigned BlockX, unsigned BlockY,
+                      unsigned BlockZ, unsigned, Stream S, void **,
                       void **Extra) {
   return call(__func__, [&] {
     require(S->Owner == Current, "a kernel goes to another GPU's stream");
     setManagedOpen(false);
-    live(S).add(
-        [Kernel, Arguments = std::string(static_cast<char *>(Extra[1]),
-                                         *static_cast<size_t *>(Extra[3]))] {
-          runKernel(Kernel, Arguments);
-        });
+    live(S).add([=, Arguments = std::string(static_cast<char *>(Extra[1]),
+                                            *static_cast<size_t *>(Extra[3]))] {
+      runKernel(Kernel, {GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ},
+                Arguments);
+    });
   });
 }
 
@@ -306,8 +335,10 @@ Result cuGraphExecDestroy(GraphExec E) {
 Result cuLaunchKernelEx(const LaunchConfig *Config, Function Entry, void **,
                         void **Extra) {
   call(__func__, [] {});
-  return cuLaunchKernel(Entry, 1, 1, 1, 1, 1, 1, 0, Config->Queue, nullptr,
-                        Extra);
+  const Extent &Grid = Config->Grid;
+  const Extent &Block = Config->Block;
+  return cuLaunchKernel(Entry, Grid[0], Grid[1], Grid[2], Block[0], Block[1],
+                        Block[2], 0, Config->Queue, nullptr, Extra);
 }
 // NOLINTEND(readability-identifier-naming)
 

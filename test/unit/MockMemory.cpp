@@ -33,6 +33,11 @@ Result copy(Stream S, bool IsUpload, Address Device, Address Host,
   return Success;
 }
 
+Address rowOf(const Copy3D::Side &In, size_t Y, size_t Z) {
+  return (In.MemoryType == HostMemory ? toAddress(In.Host) : In.Device) +
+         (((Z * In.Height) + Y) * In.Pitch);
+}
+
 Address mapPages(uint64_t Bytes) {
   return toAddress(mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
@@ -169,6 +174,15 @@ Result cuMemcpyDtoDAsync_v2(Address To, Address From, size_t Bytes, Stream S) {
 
 Result cuMemcpy3DAsync_v2(const Copy3D *C, Stream S) {
   return call(__func__, [&] {
+    if (C->From.MemoryType == C->To.MemoryType) {
+      live(S).add([Box = *C] {
+        for (size_t Z = 0; Z < Box.Depth; ++Z)
+          for (size_t Y = 0; Y < Box.Height; ++Y)
+            std::memcpy(toPointer(rowOf(Box.To, Y, Z)),
+                        toPointer(rowOf(Box.From, Y, Z)), Box.Width);
+      });
+      return Success;
+    }
     const bool IsUpload = C->From.MemoryType == HostMemory;
     const Copy3D::Side &Host = IsUpload ? C->From : C->To;
     const Copy3D::Side &Device = IsUpload ? C->To : C->From;
@@ -177,10 +191,8 @@ Result cuMemcpy3DAsync_v2(const Copy3D *C, Stream S) {
                       : Success;
     for (size_t Z = 0; Z < C->Depth; ++Z)
       for (size_t Y = 0; Y < C->Height && Code == Success; ++Y)
-        Code = copy(S, IsUpload,
-                    Device.Device + ((Z * Device.Height + Y) * Device.Pitch),
-                    toAddress(Host.Host) + ((Z * Host.Height + Y) * Host.Pitch),
-                    C->Width);
+        Code =
+            copy(S, IsUpload, rowOf(Device, Y, Z), rowOf(Host, Y, Z), C->Width);
     return Code;
   });
 }
