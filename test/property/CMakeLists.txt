@@ -4,6 +4,7 @@ set(languages c cpp)
 if(TARGET GangwayFlang)
   list(APPEND languages f90)
 endif()
+find_program(MPICC mpicc)
 set(seed 0)
 # Each draws every tidy kind once and every mixed kind twice, and must see each
 # version of a kernel run. Clang leaves other IR at -O0, so one takes that.
@@ -15,6 +16,12 @@ foreach(language ${languages})
                    -O $<IF:$<STREQUAL:${language},cpp>,0,2>
                    --require optimistic,fallback,fused
                    --bin ${GANGWAY_BIN_DIR})
+  add_test(NAME property-time-loops-${language}
+           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py
+                   --language ${language} --seeds ${seed} --kinds time-loops
+                   --programs 1-18 --rounds 5 -O 1 $<$<BOOL:${MPICC}>:--mpi>
+                   --bin ${GANGWAY_BIN_DIR}
+           COMMAND_EXPAND_LISTS)
 endforeach()
 
 # With this flag, the directives that have a twin in OpenMP are spelled so.

@@ -2,6 +2,7 @@
 aside with its message, and the others are built without it."""
 
 import re
+import shlex
 import subprocess
 import tempfile
 from dataclasses import dataclass, field
@@ -57,6 +58,10 @@ class CompileError(Exception):
     pass
 
 
+def mpi_flags() -> list[str]:
+    return shlex.split(subprocess.check_output(["mpicc", "-show"], text=True))[1:]
+
+
 def write_sources(
     folder: Path,
     seed: int,
@@ -104,6 +109,8 @@ class Builder:
     scratch: Path
     timeout: float
     draws_steps: bool
+    # Empty if the harness is built without MPI.
+    mpi: list[str]
 
     def execute(
         self, language: Language, arguments: list[str | Path], folder: Path
@@ -129,7 +136,9 @@ class Builder:
         return result.stdout + result.stderr
 
     def build_harness(self) -> None:
-        self.execute("c", ["-acc", "-O1", "-c", HERE / "harness.c"], self.scratch)
+        flags = ["-acc", "-O1", "-w", "-c", *self.mpi, *["-DWITH_MPI"] * bool(self.mpi)]
+        sources = [HERE / "harness.c", HERE / "services.c"]
+        self.execute("c", [*flags, *sources], self.scratch)
         if self.language == "f90":
             self.execute(
                 "f90", ["-c", HERE / "harness.f90", "-o", "module.o"], self.scratch
@@ -152,7 +161,7 @@ class Builder:
             if self.draws_steps:
                 batch.drawn = []
                 arguments += flags_for(seed)
-            arguments += ["-o", self.folder / batch.binary, "-lm"]
+            arguments += ["-o", self.folder / batch.binary, "-lm", *self.mpi]
             try:
                 report = self.execute(self.language, arguments, Path(name))
             except CompileError as error:

@@ -14,6 +14,7 @@ from model import (
     Program,
     Scalar,
     Section,
+    Service,
     Standalone,
     Statement,
     Swap,
@@ -38,7 +39,9 @@ def steps_in(body: list[Statement]) -> list[tuple[list[Statement], Statement]]:
 
 
 def changed(step: Statement) -> set[Array | Scalar]:
-    return used(step) if isinstance(step, Standalone | Swap) else written(step)
+    return (
+        used(step) if isinstance(step, Standalone | Swap | Service) else written(step)
+    )
 
 
 def use_queues(drawer: Drawer, body: list[Statement]) -> None:
@@ -79,14 +82,21 @@ def sections(arrays: list[Array]) -> list[Section]:
     return [Section(array) for array in arrays]
 
 
-def map_data(drawer: Drawer, body: list[Statement]) -> Program:
+def map_data(
+    drawer: Drawer,
+    body: list[Statement],
+    discarded: tuple[Array, ...] = (),
+    queued: bool | None = None,
+) -> Program:
     """Finishes the program. Where the host touches an array between constructs,
-    `body` updates it."""
+    `body` updates it. `discarded` are not copied out, though kernels change them.
+    `queued` says whether to use queues, if that is not left to chance."""
     program, random = drawer.program, drawer.random
     constructs = [step for _, step in steps_in(body) if isinstance(step, Construct)]
     changes = written(body) | {*program.aliases, *program.aliases.values()}
     changes |= {array for array in program.arrays if array.layout == "swapped"}
     inputs = [a for a in program.arrays if a not in changes and drawer.chance(0.8)]
+    inputs += [array for array in discarded if array not in inputs]
     outputs = [array for array in program.arrays if array not in inputs]
     copies = {"copyin": sections(inputs), "copy": sections(outputs)}
 
@@ -110,7 +120,8 @@ def map_data(drawer: Drawer, body: list[Statement]) -> Program:
             construct.clauses.others.append("default(present)")
 
     # Queues are ordered by the names of arrays.
-    if drawer.chance(0.35) and not (program.aliases and len(constructs) > 1):
+    queued = drawer.chance(0.35) if queued is None else queued
+    if queued and not (program.aliases and len(constructs) > 1):
         use_queues(drawer, body)
         body.append(Standalone("wait"))
     if way == "structured":

@@ -19,11 +19,13 @@ int begin(const char *program) {
     return 0;
   }
   fprintf(stderr, "begin %s\n", program);
+  reset_services();
   alarm(limit ? atoi(limit) : 0);
   return 1;
 }
 
 void conclude(void) {
+  end_services();
   fputs("end\n", stderr);
   exit(finish());
 }

@@ -1,5 +1,6 @@
 // What generated programs call to run their two twins from the same inputs, and
 // to compare what they leave. harness.f90 has the same for Fortran.
+#include <assert.h>
 #include <math.h>
 #include <openacc.h>
 #include <stddef.h>
@@ -34,6 +35,20 @@ void compare(const char *program, Twins *run, const struct Array *arrays);
 
 // Stores to device memory as a CUDA kernel would, where the runtime cannot see.
 void store_unseen(void *to, void *from, size_t bytes);
+
+// What time loops call. services.c describes each. `LENT` is the accelerated twin
+// under `host_data`.
+enum Twin { SERIAL, ACCELERATED, LENT };
+void reset_services(void);
+void end_services(void);
+int rounds(void);
+int drawn(int round, int salt, int low, int high);
+void note(int twin, int value);
+void digest(int twin, const void *data, int bytes);
+void end_round(int twin);
+void doom(int twin, int needs_own_memory);
+void keep(int twin, void *host, int bytes);
+void exchange(int twin, void *to, void *from, int bytes, int means);
 
 // Ends the process, with the verdict on all the programs.
 void conclude(void);

@@ -11,6 +11,7 @@ from nests import NestDrawer
 from patterns import PatternDrawer
 from sequences import CycleDrawer, SequenceDrawer
 from sweeps import SweepDrawer
+from timeloops import TIME_LOOPS, TimeLoopDrawer
 
 # Tidy programs reach the transformations. Each is drawn by the method of its name.
 TIDY: dict[str, Callable[[Random, str, float], Any]] = {
@@ -33,9 +34,11 @@ MIXED: dict[str, set[Feature]] = {
     "pointers": {"aliases", "steps"},
     "mixed": set(),
 }
+KINDS = [*TIDY, *MIXED, *TIME_LOOPS]
 GROUPS = {
     "tidy": [*TIDY, "nest", "stencil", "nest"],
     "untidy": [*MIXED],
+    "time-loops": TIME_LOOPS,
     "all": [*TIDY, *MIXED, *MIXED],
 }
 
@@ -48,5 +51,6 @@ def draw(
     random = Random(f"{seed}/{name}")
     if kind in MIXED:
         return draw_mixed(random, name, language, MIXED[kind])
-    program: Program = getattr(TIDY[kind](random, name, scale), kind)()
+    drawer = TimeLoopDrawer if kind in TIME_LOOPS else TIDY[kind]
+    program: Program = getattr(drawer(random, name, scale), kind)()
     return program

@@ -235,6 +235,27 @@ class DeviceWrite:
 
 
 @dataclass
+class Service:
+    """Calls a routine of the harness, which learns first which twin it serves.
+    Elements are passed by address, and the other arguments as `int`."""
+
+    name: str
+    arguments: tuple[Expression, ...]
+    # Where it stores. That comes before the arguments.
+    target: Element | None = None
+    # A `host_data` around the call names these, where the language can.
+    on_device: list[Array] = field(default_factory=list)
+
+
+@dataclass
+class Fault:
+    """An error that ends the accelerated twin. The serial one only notes it."""
+
+    # An array to update that is not present. With none, a kernel stops.
+    absent: Array | None = None
+
+
+@dataclass
 class Swap:
     left: Array
     right: Array
@@ -353,6 +374,8 @@ Statement = (
     | Swap
     | Point
     | DeviceWrite
+    | Service
+    | Fault
     | Loop
     | Outlined
     | Construct
@@ -466,7 +489,7 @@ def written(node: object) -> set[Array | Scalar]:
     targets = [
         part.target
         for part in parts(node)
-        if isinstance(part, Assign | Accumulate | Atomic)
+        if isinstance(part, Assign | Accumulate | Atomic | Service) and part.target
     ]
     return {each.array if isinstance(each, Element) else each for each in targets}
 

@@ -49,6 +49,8 @@ class CPrinter(Printer):
     sentinel = "#pragma acc"
     line_end = ";"
     leave = ("break;", "continue;")
+    address_of = "&"
+    stop = 'assert(!"planned");'
     suffix = "c"
     headers: tuple[str, ...] = ("harness.h",)
 

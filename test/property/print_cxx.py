@@ -43,6 +43,10 @@ class CxxPrinter(CPrinter):
     def is_view(self, array: Array) -> bool:
         return array.layout == "variable" and not self.is_unwrapped()
 
+    def may_use_device(self, array: Array) -> bool:
+        is_member = self.form == "member" and not self.inside
+        return not (self.is_vector(array) or self.is_view(array) or is_member)
+
     def is_flat(self, array: Array) -> bool:
         return array.layout == "variable" or super().is_flat(array)
 

@@ -90,6 +90,8 @@ def derived_type(name: str, components: list[str]) -> list[str]:
 class FortranPrinter(Printer):
     sentinel = "!$acc"
     leave = ("exit", "cycle")
+    call_word = "call "
+    stop = "error stop 'planned'"
 
     def __init__(self, program: Program, accelerated: bool, style: str) -> None:
         super().__init__(program, accelerated, style)
@@ -246,8 +248,8 @@ class FortranPrinter(Printer):
     def array_assignment(self, loop: Loop) -> list[str]:
         """The loop's one statement, with a section for each use of the index."""
         first, last = self.expression(loop.first), self.expression(loop.last)
-        section = rf"({first}\1:{last}\1:{loop.step})"
-        pattern = rf"\({loop.index}((?: [-+] \d+)?)\)"
+        section = rf"{first}\1:{last}\1:{loop.step}"
+        pattern = rf"(?:(?<=\()|(?<=, )){loop.index}((?: [-+] \d+)?)(?=[,)])"
         return [re.sub(pattern, section, line) for line in self.block(loop.body)]
 
     def bare_loop(self, loop: Loop) -> list[str]:

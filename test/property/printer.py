@@ -13,7 +13,9 @@ from model import (
     Construct,
     DeviceWrite,
     Directive,
+    Element,
     Expression,
+    Fault,
     Guard,
     Leave,
     Loop,
@@ -24,6 +26,7 @@ from model import (
     Return,
     Scalar,
     Section,
+    Service,
     Standalone,
     Statement,
     Swap,
@@ -69,6 +72,11 @@ class Printer(ABC):
     line_end = ""
     # For a loop, and for an iteration.
     leave = ("", "")
+    # What comes before a procedure's name and before an argument by address.
+    call_word = ""
+    address_of = ""
+    # A statement that ends the program with an error.
+    stop = ""
 
     def __init__(self, program: Program, accelerated: bool, style: str) -> None:
         self.program = program
@@ -151,6 +159,33 @@ class Printer(ABC):
         self.inside = outer
         (self.other_routines if self.is_apart(routine) else self.routines).extend(lines)
         return [self.invoke(routine, name) + self.line_end]
+
+    def may_use_device(self, array: Array) -> bool:
+        return True
+
+    def service(self, call: Service) -> list[str]:
+        """The first argument is an `enum Twin` of harness.h."""
+        given = [*filter(None, [call.target]), *call.arguments]
+        listed = [
+            self.address_of * isinstance(each, Element) + self.expression(each)
+            for each in given
+        ]
+        names = [*dict.fromkeys(map(self.array_name, call.on_device))]
+        lends = bool(names) and all(map(self.may_use_device, call.on_device))
+        twin = 2 if lends and self.accelerated else int(self.accelerated)
+        line = f"{self.call_word}{call.name}({', '.join([str(twin), *listed])})"
+        if not lends:
+            return [line + self.line_end]
+        head = self.directive("host_data", *clause("use_device", names))
+        return head + self.enclose("host_data", [line + self.line_end])
+
+    def fault(self, fault: Fault) -> list[str]:
+        if not self.accelerated:
+            return self.service(Service("doom", (Affine(int(bool(fault.absent))),)))
+        if fault.absent:
+            update = Clauses({"self": [Section(fault.absent)]})
+            return self.statement(Standalone("update", update))
+        return [self.stop]
 
     def scalar_parameters(self) -> list[Scalar]:
         types = self.program.types
@@ -235,6 +270,10 @@ class Printer(ABC):
                 if self.accelerated:
                     return self.device_write(statement)
                 return self.statement(Assign(target, value))
+            case Service():
+                return self.service(statement)
+            case Fault():
+                return self.fault(statement)
             case Outlined():
                 return self.outlined(statement)
             case Swap():

@@ -5,6 +5,7 @@
   run.py --kinds stencil,exits --language cpp "--flags=-acc -fno-acc-NAME"
   run.py --seeds 7 --programs 12 --kinds aliases --keep /tmp/sources
   run.py --seeds 1-90 --programs 1-12 --steps
+  run.py --kinds time-loops --programs 1-30 --rounds 20 --mpi
   run.py --seeds 1-20 build FOLDER
   run.py run FOLDER
 
@@ -23,8 +24,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
-from building import HERE, PRINTERS, Batch, Builder, write_sources
-from kinds import GROUPS, MIXED, TIDY, draw
+from building import HERE, PRINTERS, Batch, Builder, mpi_flags, write_sources
+from kinds import GROUPS, KINDS, draw
 from schedules import all_steps, suited_kinds
 from verdicts import EVENTS, Verdict, print_summary, run_batch, summarise
 
@@ -47,7 +48,7 @@ def among(text: str, choices: list[str]) -> list[str]:
 
 
 def kinds(text: str) -> list[str]:
-    names = among(text, [*GROUPS, *TIDY, *MIXED])
+    names = among(text, [*GROUPS, *KINDS])
     return [kind for name in names for kind in GROUPS.get(name, [name])]
 
 
@@ -85,6 +86,7 @@ def build(folder: Path, options: argparse.Namespace) -> list[Batch]:
             Path(scratch),
             options.timeout,
             options.steps,
+            mpi_flags() if options.mpi else [],
         )
         builder.build_harness()
         batches = [
@@ -100,7 +102,9 @@ def run(
     print("devices:", *options.devices, flush=True)
     with ThreadPoolExecutor(options.jobs) as pool:
         runs = [
-            pool.submit(run_batch, folder, batch, device, options.time_limit)
+            pool.submit(
+                run_batch, folder, batch, device, options.time_limit, options.rounds
+            )
             for batch in batches
             for device in options.devices
             if not batch.fault
@@ -119,7 +123,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument_group("drawing").add_argument
     add("--seeds", type=numbers, default="1-2", help="a binary each (default: 1-2)")
     add("--programs", type=numbers, default="1-58", help="of each (default: 1-58)")
-    add("--kinds", type=kinds, default="all", help=", ".join([*GROUPS, *TIDY, *MIXED]))
+    add("--kinds", type=kinds, default="all", help=", ".join([*GROUPS, *KINDS]))
     add("--scale", type=int, default=1, help="multiplies tidy grids' points, up to 200")
     add("--language", choices=PRINTERS, default="c", help="(default: c)")
     add("--steps", action="store_true", help="also draw the steps of the schedules")
@@ -128,6 +132,7 @@ def parse_options() -> argparse.Namespace:
     add("--bin", type=Path, default=HERE.parents[1] / "build/bin", help="gwcc's folder")
     add("-O", dest="level", default="2", help="optimisation level (default: 2)")
     add("--flags", default="-acc", help="OpenACC flags (default: --flags=-acc)")
+    add("--mpi", action="store_true", help="time loops call mpicc's MPI, on one rank")
     add("--timeout", type=float, default=600, help="seconds for each compile")
     add = parser.add_argument_group("running").add_argument
     devices = ["nvidia", "emulated", "multicore", "host"]
@@ -139,6 +144,7 @@ def parse_options() -> argparse.Namespace:
         help="with commas (default: all present)",
     )
     add("--time-limit", type=int, default=20, help="seconds for each program")
+    add("--rounds", type=int, default=3, help="runs of each time loop (default: 3)")
     add(
         "--require",
         type=lambda a: among(a, EVENTS),
@@ -181,6 +187,9 @@ def main() -> int:
     if options.every_step and missed:
         failures.append(f"FAIL no kernel takes {', '.join(sorted(missed))}")
     count = sum(len(batch.names) for batch in batches)
+    for device in options.devices:
+        if loops := sum(each.loops for each in verdicts if each.device == device):
+            print(f"{loops} time loops ran on {device}")
     print(*failures, f"{count} programs, {table['all']['failed']} failed", sep="\n")
     return 1 if failures else 0
 

@@ -33,12 +33,15 @@ from patterns import PatternDrawer
 class SequenceDrawer(PatternDrawer):
     # The share of kernels that reduce.
     reducing = 0.35
+    # The share of programs whose arrays can be swapped.
+    swapping = 0.25
+    halo = 1
 
     def __init__(self, random: Random, name: str, scale: float) -> None:
         super().__init__(random, name, scale)
-        if self.chance(0.25):
+        if self.chance(self.swapping):
             self.layout = "swapped"
-        self.extents = self.grid(random.choice([1, 2, 2, 3]), 1)
+        self.extents = self.grid(random.choice([1, 2, 2, 3]), self.halo)
         self.indices = "ijk"[: len(self.extents)]
         self.fields = [self.array(*self.extents) for _ in range(random.randint(2, 4))]
         # What the host has seen so far, which later kernels may depend on.

@@ -11,9 +11,12 @@ from pathlib import Path
 from building import STEPS, Batch
 
 # What a program may be seen to do, in the order of the summary's columns.
-EVENTS = ["optimistic", "fallback", "fused", "apart", "swapped", *STEPS, "asked"]
+EVENTS = ["optimistic", "fallback", "fused", "apart", "swapped", *STEPS]
+EVENTS += ["asked", "stopped"]
 # A program may rightly stop and ask for a clause on a pointer, or for a colon.
 QUESTION = re.compile("its size is not known|may be a length or one element")
+# The errors that a time loop plans.
+PLANNED = re.compile("planned|is not present")
 SHOWN_LINES = 6
 
 
@@ -24,6 +27,8 @@ class Verdict:
     device: str
     fault: str = ""
     events: set[str] = field(default_factory=set)
+    # The rounds that a time loop finished.
+    loops: int = 0
 
     @property
     def kind(self) -> str:
@@ -46,6 +51,8 @@ def judge(verdict: Verdict, lines: list[str], ending: str) -> None:
             events.add(version[1] if version else "optimistic")
         elif line.startswith("swap "):
             events.add("swapped")
+        elif line == "round":
+            verdict.loops += 1
         else:
             said.append(line)
     if verdict.name in batch.joined and "fused" not in events:
@@ -54,15 +61,22 @@ def judge(verdict: Verdict, lines: list[str], ending: str) -> None:
         events.add("fused")
     if "optimistic" in events:
         events.update(batch.steps.get(verdict.name, []))
-    if ending and any(QUESTION.search(line) for line in said):
+    wrong = [line for line in said if line.startswith("wrong ")]
+    if "doomed" in said and not wrong:
+        events.add("stopped")
+        if not (ending and "due" in said and any(map(PLANNED.search, said))):
+            verdict.fault = "\n".join(["it did not stop at its error", ending, *said])
+    elif ending and any(QUESTION.search(line) for line in said):
         events.add("asked")
     elif ending:
         verdict.fault = "\n".join([ending, *said])
     else:
-        verdict.fault = "\n".join(line for line in said if line.startswith("wrong "))
+        verdict.fault = "\n".join(wrong)
 
 
-def run_batch(folder: Path, batch: Batch, device: str, seconds: int) -> list[Verdict]:
+def run_batch(
+    folder: Path, batch: Batch, device: str, seconds: int, rounds: int
+) -> list[Verdict]:
     environment = {
         # Several threads even on a small machine, and an uneven share for each.
         "ACC_NUM_CORES": "3",
@@ -73,6 +87,7 @@ def run_batch(folder: Path, batch: Batch, device: str, seconds: int) -> list[Ver
         "ACC_DEVICE_TYPE": device,
         "NV_ACC_NOTIFY": "1",
         "TIME_LIMIT": str(seconds),
+        "ROUNDS": str(rounds),
     }
     verdicts: list[Verdict] = []
     while len(verdicts) < len(batch.names):
