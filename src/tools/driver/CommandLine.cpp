@@ -125,6 +125,10 @@ Error Parser::finishFortran() {
     return createStringError(
         "'-Mr8intrinsics' is not supported without -r8; add -r8, or write "
         "'dble' and 'dcmplx' for 'real' and 'cmplx'");
+  // A build that is free of nvfortran's warnings need not be free of Flang's.
+  if (R.AsNvidia && std::erase(R.Forwarded, "-Werror") != 0 && R.HasSources)
+    R.Notes.emplace_back("'-Werror' has no effect, since Flang's warnings are "
+                         "not nvfortran's; use gwfortran to stop at them");
   if (!ClangSource.empty())
     return createStringError("'" + ClangSource +
                              "' is C or C++; compile it with gwcc or gwc++, "
@@ -382,7 +386,7 @@ Expected<bool> takeTransformation(StringRef Argument, Request &R) {
 
 } // namespace
 
-Expected<Request> parseCommandLine(Language Lang,
+Expected<Request> parseCommandLine(Language Lang, bool AsNvidia,
                                    ArrayRef<std::string> Arguments) {
   std::vector<const char *> Strings;
   for (const std::string &Argument : Arguments)
@@ -391,6 +395,7 @@ Expected<Request> parseCommandLine(Language Lang,
 
   Request R;
   R.Lang = Lang;
+  R.AsNvidia = AsNvidia;
   R.IgnoresUnknownFlags = is_contained(Arguments, "-noswitcherror");
   Parser P(R);
   const bool IsFortran = Lang == Language::Fortran;

@@ -132,8 +132,8 @@ int main(int Argc, const char **Argv) {
   if (const char *Added = std::getenv(outline::FlagsVariable))
     for (const StringRef Flag : split(Added, ' '))
       Arguments.push_back(Flag.str());
-  Request R = Check(parseCommandLine(languageOf(Name), Arguments));
-  R.AsNvidia = Name.starts_with("nv") || Name.starts_with("pg");
+  const bool AsNvidia = Name.starts_with("nv") || Name.starts_with("pg");
+  Request R = Check(parseCommandLine(languageOf(Name), AsNvidia, Arguments));
 
   if (R.Help) {
     printHelp(Name, R.Lang);

@@ -167,6 +167,9 @@ void addFlangPlugins(const Request &R, Arguments &To) {
   loadInFlang("GangwayPasses.so", To);
   for (const std::string &Option : passOptions(R))
     add(To, {"-Xflang", "-mllvm", "-Xflang", Option});
+  // Flang takes from this only the routines that a file calls.
+  add(To, {"-Xflang", "-mlink-builtin-bitcode", "-Xflang",
+           gangwayFile("include/openacc_curand.bc")});
   if (R.StandardParallelism)
     add(To, {"-Xflang", "-mllvm", "-Xflang", "-gangway-stdpar"});
   if (R.Cuda)

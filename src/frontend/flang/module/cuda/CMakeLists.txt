@@ -19,8 +19,18 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -E touch ${include}/cudafor.mod
   DEPENDS ${interface}/cudafor.f90 ${include}/openacc.mod GangwayFortranModule
   VERBATIM)
-add_custom_target(GangwayCudaModules DEPENDS ${generated}/Stubs.cpp
-                                             ${generated}/cudafor.o)
+add_custom_command(
+  OUTPUT ${include}/openacc_curand.bc
+  COMMAND ${GANGWAY_FLANG} -fsyntax-only -J ${include}
+          ${interface}/openacc_curand.f90
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ -std=c++20 -O1 -fPIC -fno-exceptions
+          -fno-math-errno -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/Xorwow.cpp
+          -o ${include}/openacc_curand.bc
+  DEPENDS ${interface}/openacc_curand.f90 Xorwow.cpp GangwayFortranModule
+  VERBATIM)
+add_custom_target(
+  GangwayCudaModules DEPENDS ${generated}/Stubs.cpp ${generated}/cudafor.o
+                             ${include}/openacc_curand.bc)
 
 # Generated code has no recorded command, so that clang-tidy leaves it out.
 add_library(GangwayCudaStubs OBJECT ${generated}/Stubs.cpp)
@@ -30,6 +40,6 @@ target_link_libraries(GangwayCudaStubs PRIVATE GangwayLLVMHeaders)
 set_target_properties(GangwayCudaStubs PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 target_sources(
-  gangway-fortran PRIVATE Data.cpp Library.cpp MemoryApi.cpp Streams.cpp
+  gangway-fortran PRIVATE Data.cpp Library.cpp MemoryApi.cpp Streams.cpp Xorwow.cpp
                           $<TARGET_OBJECTS:GangwayCudaStubs> ${generated}/cudafor.o)
 add_dependencies(gangway-fortran GangwayCudaStubs)
