@@ -23,8 +23,8 @@ void syntax(double *a, int n) {
 #pragma acc parallel loop seq gang
   // expected-error@+1 {{'async' is given twice}}
 #pragma acc kernels async(1) async(2)
-  // expected-error@+1 {{'n' is already in 'private'}}
-#pragma acc parallel private(n) reduction(+ : n)
+  // expected-error@+1 {{'n' is already in 'firstprivate'}}
+#pragma acc parallel firstprivate(n) reduction(+ : n)
   // expected-error@+1 {{expected ']'}}
 #pragma acc data copy(a[0:n)
   // expected-error@+1 {{this ')' closes nothing}}

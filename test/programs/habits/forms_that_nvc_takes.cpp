@@ -11,7 +11,7 @@ struct Mesh {
 
 static int total(const Mesh &mesh) {
   int sum = 0;
-#pragma acc parallel loop copyin(mesh[:1]) reduction(+:sum)
+#pragma acc parallel loop copyin(mesh[:1]) private(sum) reduction(+:sum)
   for (int i = 0; i < 10; i++)
 #pragma acc loop seq independent
     for (int k = 0; k < mesh.n; k++)

@@ -92,6 +92,8 @@ bool settleClauses(ParsedDirective &D, Reporter &Report) {
     for (size_t Earlier = 0; Earlier < Later; ++Earlier)
       if (!checkPair(D.Clauses[Earlier], D.Clauses[Later], D.Kind, Report))
         return false;
+  dropReducedPrivates(D.Clauses, std::mem_fn(&Clause::Items),
+                      std::mem_fn(&Clause::Kind));
   if (!checkPrivateOnce(D, Report))
     return false;
   dropRepeatedPrivates(D);

@@ -77,6 +77,8 @@ bool checkClauses(Unit &U, WrittenDirective &D) {
   if (!Passes(D.Place, checkRequiredClauses(D.Kind, any_of(D.Clauses, HasItems),
                                             any_of(D.Clauses, IsNotIf))))
     return false;
+  dropReducedPrivates(D.Clauses, std::mem_fn(&WrittenClause::Objects),
+                      [](const WrittenClause &C) { return C.Head.Kind; });
   PrivateOnce Copies;
   for (const WrittenClause &C : D.Clauses) {
     for (const WrittenObject &Object : C.Objects)
