@@ -147,6 +147,26 @@ inline std::string mangleWithoutBlocks(const semantics::Symbol &Symbol) {
   return Fortran::lower::mangle::mangleName(Symbol, Numbers);
 }
 
+/// Notes the arguments that are device data, of procedures and of bindings.
+inline void listDeviceArguments(const semantics::Scope &Scope,
+                                Translation &Steps) {
+  for (const auto &[Name, Symbol] : Scope) {
+    const auto *Generic = Symbol->detailsIf<semantics::GenericDetails>();
+    const semantics::Symbol &Procedure =
+        Generic && Generic->specific() ? *Generic->specific() : *Symbol;
+    const bool IsBinding = Procedure.has<semantics::ProcBindingDetails>();
+    if (!IsBinding && !Procedure.has<semantics::SubprogramDetails>())
+      continue;
+    for (const auto [Number, Dummy] : llvm::enumerate(dummiesOf(Procedure)))
+      if (isOnDevice(Dummy))
+        Steps.addDeviceData(
+            (IsBinding ? Name.ToString() : mangleWithoutBlocks(Procedure)) +
+            "#" + std::to_string(Number));
+  }
+  for (const semantics::Scope &Inner : Scope.children())
+    listDeviceArguments(Inner, Steps);
+}
+
 inline void takeDeviceData(semantics::Scope &Scope, Translation &Steps) {
   for (auto &[Name, Symbol] : Scope) {
     if (!isOnDevice(&*Symbol))

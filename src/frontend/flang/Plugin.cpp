@@ -236,6 +236,7 @@ private:
         findOverloads(Context.globalScope()),
         features().IsEnabled(common::LanguageFeature::CudaUnified));
     features().Enable(common::LanguageFeature::CudaUnified, false);
+    listDeviceArguments(Context.globalScope(), Steps);
     takeDeviceData(Context.globalScope(), Steps);
     return generateRtTypeTables();
   }
@@ -263,7 +264,10 @@ private:
             hidesDeviceData(getInstance().getSemanticsContext().globalScope()));
     while (Parse()) {
       PrescannedSource Text(getInstance().getParsing());
-      const std::vector<Piece> Mended = forgiveFaults(Text, findFaults());
+      const std::vector<Fault> Faults = findFaults();
+      if (llvm::any_of(Faults, passesExpressionToDevice))
+        features().Enable(common::LanguageFeature::CudaUnified);
+      const std::vector<Piece> Mended = forgiveFaults(Text, Faults);
       if (Mended.empty())
         return Parse() && runSemanticChecks();
       Text.replace(Mended);

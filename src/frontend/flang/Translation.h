@@ -128,7 +128,8 @@ public:
   void addType(BoundType Type);
   /// Notes data with a CUDA attribute: a symbol, `TYPE%COMPONENT` with the
   /// type's symbol, or `NAME:LINE:COLUMN` in a `block`, whose symbols only
-  /// Flang's lowering knows. A later `declare` of it has no effect.
+  /// Flang's lowering knows. `PROCEDURE#N` is an argument, counted from 0. A
+  /// later `declare` of the data has no effect.
   void addDeviceData(const std::string &Name);
   /// `AreUnchecked` says that Flang took any data for the device's.
   void setOverloads(std::vector<Overload> All, bool AreUnchecked);

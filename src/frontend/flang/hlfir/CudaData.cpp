@@ -1,5 +1,6 @@
 #include "frontend/flang/hlfir/CudaData.h"
 
+#include "frontend/flang/hlfir/Layout.h"
 #include "frontend/flang/hlfir/Site.h"
 #include "frontend/flang/source/Cuda.h"
 
@@ -345,6 +346,54 @@ void followPacking(Unit &U, hlfir::CopyInOp Packing) {
     }
 }
 
+/// The host has computed an argument's value in a temporary. The procedure gets
+/// a copy in managed memory.
+void moveTemporary(hlfir::AssociateOp Temporary) {
+  const auto Ends = llvm::to_vector(
+      llvm::make_filter_range(Temporary.getMustFreeStrorageFlag().getUsers(),
+                              llvm::IsaPred<hlfir::EndAssociateOp>));
+  const hlfir::Entity Old(Temporary.getBase());
+  if (Ends.empty() || Old.isPolymorphic())
+    return;
+  Builder B(Temporary->getNextNode());
+  const Value Slot = B.spill(B.createNullConstant(B.Loc, B.addressType()));
+  const Value Bytes = describe(B, Old).Bytes;
+  const Value Copy =
+      B.call("__gw_cuda_local", {B.address(Slot), Bytes}, B.addressType());
+  B.call("__gw_cuda_fetch", {Copy, B.address(Temporary.getFirBase()), Bytes});
+  auto New = B.make<hlfir::DeclareOp>(
+      B.cast(Temporary.getFirBase().getType(), Copy), ".tmp.device",
+      Temporary.getShape(), Temporary.getTypeparams());
+  for (const unsigned Result : {0, 1})
+    Temporary->getResult(Result).replaceUsesWithIf(
+        New->getResult(Result), [&](mlir::OpOperand &Use) {
+          Operation *User = Use.getOwner();
+          return !llvm::is_contained(Ends, User) &&
+                 (User->getBlock() != New->getBlock() ||
+                  New->isBeforeInBlock(User));
+        });
+  for (Operation *End : Ends) {
+    Builder Last(End);
+    Last.call("__gw_cuda_end_local", Last.address(Slot));
+  }
+}
+
+void moveDeviceArguments(const Unit &U, Operation *Call) {
+  auto Bound = llvm::dyn_cast<fir::DispatchOp>(Call);
+  if (!Bound && !llvm::isa<fir::CallOp>(Call))
+    return;
+  const std::string Callee = (Bound ? Bound.getMethod() : calleeOf(Call)).str();
+  for (const auto [Number, Argument] : llvm::enumerate(argumentsOf(Call))) {
+    if (!U.DeviceData.contains(Callee + "#" + std::to_string(Number)))
+      continue;
+    Operation *Origin = Argument.getDefiningOp();
+    while (Origin && wholeOf(Origin))
+      Origin = wholeOf(Origin);
+    if (auto Temporary = llvm::dyn_cast_or_null<hlfir::AssociateOp>(Origin))
+      moveTemporary(Temporary);
+  }
+}
+
 /// Whether the kernel has calls, or reads a descriptor that a routine may name.
 bool mayUseDeviceGlobals(const Unit &U, FuncOp Body) {
   return llvm::any_of(collect<Operation *>(Body), [&](Operation *Op) {
@@ -374,6 +423,16 @@ bool isHiddenDeviceData(const Unit &U, Value V) {
              : llvm::isa<hlfir::DeclareOp>(Op))
       return true;
   return false;
+}
+
+mlir::ValueRange argumentsOf(Operation *Call) {
+  auto Bound = llvm::dyn_cast<fir::DispatchOp>(Call);
+  const mlir::ValueRange All =
+      Bound ? Bound.getArgs() : llvm::cast<fir::CallOp>(Call).getArgs();
+  // The address and the length of a character result come first.
+  return llvm::any_of(Call->getResultTypes(), llvm::IsaPred<fir::BoxCharType>)
+             ? All.drop_front(2)
+             : All;
 }
 
 void listDeviceGlobals(Unit &U, mlir::ModuleOp Module) {
@@ -465,6 +524,8 @@ void lowerHostAccesses(Unit &U, FuncOp F) {
   }
   for (const hlfir::CopyInOp Packing : collect<hlfir::CopyInOp>(F))
     followPacking(U, Packing);
+  for (Operation *Op : collect<Operation *>(F))
+    moveDeviceArguments(U, Op);
 }
 
 } // namespace gangway::fortran

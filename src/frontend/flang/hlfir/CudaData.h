@@ -19,6 +19,9 @@ Operation *findDeviceData(const Unit &U, Value V);
 /// Whether `V` is device data whose last name has no CUDA attribute.
 bool isHiddenDeviceData(const Unit &U, Value V);
 
+/// The operands of a call or a dispatch that stand for the user's arguments.
+mlir::ValueRange argumentsOf(Operation *Call);
+
 /// Fills `Unit::DeviceGlobals`.
 void listDeviceGlobals(Unit &U, mlir::ModuleOp Module);
 
@@ -30,9 +33,10 @@ void publishDeviceGlobals(const Unit &U, FuncOp F);
 /// storage.
 void placeDeviceData(Unit &U, FuncOp F);
 
-/// Moves what `F` allocates to managed memory, makes transfers of its
-/// assignments, and makes its other accesses wait for the device. Needs a
-/// function without compute constructs.
+/// Moves to managed memory what `F` allocates, and the values of expressions
+/// that it passes to device arguments. Makes transfers of its assignments, and
+/// makes its other accesses wait for the device. Needs a function without
+/// compute constructs.
 void lowerHostAccesses(Unit &U, FuncOp F);
 
 /// Flang has resolved generic calls without knowing what `host_data` puts on

@@ -97,10 +97,7 @@ void chooseDeviceOverloads(Unit &U, FuncOp F) {
     auto Bound = llvm::dyn_cast<fir::DispatchOp>(Op);
     if (!Call && !Bound)
       continue;
-    mlir::ValueRange Arguments = Call ? Call.getArgs() : Bound.getArgs();
-    // The address and the length of a character result come first.
-    if (llvm::any_of(Op->getResultTypes(), llvm::IsaPred<fir::BoxCharType>))
-      Arguments = Arguments.drop_front(2);
+    const mlir::ValueRange Arguments = argumentsOf(Op);
     const auto Callee = llvm::find_if(U.Overloads, [&](const Overload &O) {
       return Call ? O.Symbol == calleeOf(Op) : O.Binding == Bound.getMethod();
     });

@@ -174,6 +174,18 @@ Mend mend(Source &Text, const Fault &Found,
 
 } // namespace
 
+bool passesExpressionToDevice(const Fault &Found) {
+  if (!StringRef(Found.Message).ends_with("has no CUDA data attribute"))
+    return false;
+  // A variable starts with a declared name, and has only subscripts and
+  // components after that.
+  const StringRef Argument = Found.Place;
+  return Found.Declaration.empty() ||
+         any_of(StringRef("+-*/.<>="), [&](char Operator) {
+           return findOutside(Argument, Operator) != StringRef::npos;
+         });
+}
+
 std::vector<Piece> forgiveFaults(Source &Text, std::vector<Fault> Faults) {
   const StringRef Whole = Text.Text;
   sort(Faults, [](const Fault &A, const Fault &B) {

@@ -20,6 +20,10 @@ struct Fault {
 /// another, so the text needs checking again.
 std::vector<Piece> forgiveFaults(Source &Text, std::vector<Fault> Faults);
 
+/// Whether the fault is an expression that is passed to a `device` or `managed`
+/// argument. nvfortran takes that, and `hlfir/CudaData.h` carries it out.
+bool passesExpressionToDevice(const Fault &Found);
+
 } // namespace gangway::fortran
 
 #endif
