@@ -31,6 +31,14 @@ add_test(NAME property-openmp
                  --language ${language} --seeds 4 --programs 1-24 -O 1
                  "--flags=-acc -mp=gpu" --bin ${GANGWAY_BIN_DIR})
 
+# With this one, the loops that have a twin in CUDA Fortran are spelled so.
+if(TARGET GangwayFlang)
+  add_test(NAME property-cuda-fortran
+           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py
+                   --language f90 --seeds 5 -O 1
+                   "--flags=-acc -cuda" --bin ${GANGWAY_BIN_DIR})
+endif()
+
 # Each seed has other steps. With these, some kernel takes every step.
 add_test(NAME property-steps
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py

@@ -8,8 +8,9 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import cuda_fortran
+import openmp
 from model import Language, Program
-from openmp import respell
 from print_c import CPrinter
 from print_cxx import CxxPrinter
 from print_fortran import FortranPrinter
@@ -73,7 +74,9 @@ def write_sources(
     folder.mkdir(parents=True, exist_ok=True)
     files = PRINTERS[language](seed, programs)
     for name, text in files.items():
-        (folder / name).write_text(respell(text) if "-mp=gpu" in flags else text)
+        mixed = cuda_fortran.respell(text) if "-cuda" in flags else text
+        mixed = openmp.respell(mixed) if "-mp=gpu" in flags else mixed
+        (folder / name).write_text(mixed)
     return [folder / name for name in files]
 
 
