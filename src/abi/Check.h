@@ -116,6 +116,8 @@ extern "C" {
 
 /// Each module's first constructor calls this.
 void __gw_check_start();
+/// It then gives the `Dialect` of each directive, for the wording of advice.
+void __gw_check_dialect(const char *File, uint32_t Line, uint32_t Kind);
 gangway::abi::CheckMode __gw_check_mode();
 
 // The host's accesses, each before it happens.

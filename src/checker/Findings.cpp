@@ -1,5 +1,7 @@
 #include "checker/Findings.h"
 
+#include "support/Dialects.h"
+
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -17,6 +19,7 @@ struct Journal {
   std::map<Line, PlaceId> Ids;
   std::set<std::tuple<Mistake, PlaceId, std::string>> Causes;
   std::set<std::string> Said;
+  Dialects Directives;
   bool HasStopped = false;
 };
 
@@ -30,6 +33,13 @@ std::string lineFor(PlaceId Where, const char *Level, const std::string &Text) {
 
 const char *levelOf(const Finding &F) {
   return F.IsError ? "error" : "warning";
+}
+
+Note inUsersDialect(const Finding &F, const Note &N) {
+  const PlaceId Where = N.Where ? N.Where : F.Where;
+  const auto &[File, Number] = journal().Places[Where];
+  return {Where,
+          respellAdvice(N.Text, journal().Directives.near(File, Number))};
 }
 
 /// False if this process, or another rank, has kept the same.
@@ -50,8 +60,10 @@ bool keep(const Finding &F) {
   };
   std::fprintf(Out, "%s%c%s%c", levelOf(F), 0, F.Rule, 0);
   Put(F.Where, F.Text);
-  for (const Note &N : F.Notes)
-    Put(N.Where ? N.Where : F.Where, N.Text);
+  for (const Note &N : F.Notes) {
+    const auto [Where, Advice] = inUsersDialect(F, N);
+    Put(Where, Advice);
+  }
   std::fclose(Out);
   return true;
 }
@@ -90,8 +102,10 @@ void report(const Finding &F) {
   if (!keep(F))
     return;
   std::string Text = lineFor(F.Where, levelOf(F), F.Text);
-  for (const Note &N : F.Notes)
-    Text += lineFor(N.Where ? N.Where : F.Where, "note", N.Text);
+  for (const Note &N : F.Notes) {
+    const auto [Where, Advice] = inUsersDialect(F, N);
+    Text += lineFor(Where, "note", Advice);
+  }
   std::fputs(Text.c_str(), stderr);
 }
 
@@ -117,3 +131,11 @@ void announce(const char *Folder) {
 }
 
 } // namespace gangway::checker
+
+void __gw_check_dialect(const char *File, uint32_t Line, uint32_t Kind) {
+  using namespace gangway::checker;
+  const Guard Held(stateMutex());
+  const PlaceId Where = placeAt(File, Line);
+  journal().Directives.add(journal().Places[Where].first, Line,
+                           static_cast<gangway::Dialect>(Kind));
+}

@@ -131,7 +131,7 @@ void Races::reportRace(const Block &B, const Conflict &Why, CheckSite &At,
                       "the construct there, and start another");
   else if (Why.BetweenGangs)
     Advise(Directive, "every gang runs the code outside this construct's gang "
-                      "loops; move it to a 'serial' construct");
+                      "loops; move it to an 'acc serial' construct");
   else if (isScratchOf(*Why.Loop, At.Name) || isScratchOf(*Why.Loop, B.Name))
     Advise(Directive, Why.Loop->WayOut);
   else if (has(At, abi::NeedsAtomic))

@@ -40,11 +40,11 @@ void reportOnHost(const Block &B, const Cell &C, const Reader &Who) {
     break;
   case HostState::Lost:
     F.Text += "which the device changed and never copied back";
-    F.Notes = {
-        {C.Cause, "the device writes it here"},
-        {B.MappedAt, "the data that this maps needs 'copy' or 'copyout', "
-                     "or " +
-                         updateOf("self", Item) + " before it is removed"}};
+    F.Notes = {{C.Cause, "the device writes it here"},
+               {B.MappedAt, "the data that this maps needs 'copy(" + Item +
+                                ")' or 'copyout(" + Item + ")', or " +
+                                updateOf("self", Item) +
+                                " before it is removed"}};
     break;
   case HostState::Garbage:
     F.Rule = "unset-data";
@@ -77,8 +77,8 @@ void reportOnDevice(const Block &B, const Cell &C, const Reader &Who) {
   if (IsUnset && (C.Cause == 0 || C.OnHost != HostState::Current)) {
     const std::string Mapped = itemFor(B, nameFor(B));
     F.Text += "which was never copied to it or set there";
-    F.Notes = {{B.MappedAt, "use 'copyin(" + Mapped +
-                                ")' or 'copy' here, or add " +
+    F.Notes = {{B.MappedAt, "use 'copyin(" + Mapped + ")' or 'copy(" + Mapped +
+                                ")' here, or add " +
                                 updateOf("device", Mapped)}};
   } else if (IsUnset || C.OnDevice == DeviceState::Stale) {
     // A copy at the mapping would come before the host's write.
@@ -91,7 +91,8 @@ void reportOnDevice(const Block &B, const Cell &C, const Reader &Who) {
     F.Text += "whose newer value never reached the host, and has been "
               "replaced by the host's";
     F.Notes = {{C.Cause, "the device computed the newer value here"},
-               {C.Cause, "copy it back afterwards, with 'copy', 'copyout' or " +
+               {C.Cause, "copy it back afterwards, with 'copy(" + Item +
+                             ")', 'copyout(" + Item + ")' or " +
                              updateOf("self", Item)}};
   }
   report(F);

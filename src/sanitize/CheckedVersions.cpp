@@ -27,7 +27,10 @@ void deliver(ArrayRef<StaticFinding> Findings, Function &Code, Sites &Places,
   for (const StaticFinding &It : Findings) {
     if (It.How != StaticFinding::Level::Warning) {
       Diags.warning(It.Where, It.Message);
-      Diags.note(It.NoteWhere, It.Note);
+      Diags.note(
+          It.NoteWhere,
+          respellAdvice(It.Note,
+                        dialectAt(It.NoteWhere).value_or(Dialect::OpenAcc)));
     }
     if (It.How == StaticFinding::Level::Certain)
       continue;

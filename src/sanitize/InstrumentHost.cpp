@@ -2,6 +2,7 @@
 
 #include "region/Diagnostics.h"
 #include "region/IRUtils.h"
+#include "region/MarkerCalls.h"
 #include "region/Markers.h"
 #include "region/Names.h"
 #include "sanitize/LibraryCalls.h"
@@ -184,7 +185,16 @@ private:
       Made;
 };
 
-void startChecker(Module &M) {
+std::vector<Location> locateDirectives(Module &M) {
+  std::vector<Location> Found;
+  DirectiveTable Table;
+  for (Function &F : M)
+    for (const Marker &Each : Table.markersIn(F))
+      Found.push_back(Each.D->Where);
+  return Found;
+}
+
+void startChecker(Module &M, ArrayRef<Location> Directives) {
   // Before the file registers with the runtime.
   constexpr int Priority = 99;
   IRBuilder<> B(M.getContext());
@@ -193,6 +203,12 @@ void startChecker(Module &M) {
                        Function::InternalLinkage, "gangway.check", M);
   B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Start));
   emitCall(B, "__gw_check_start", B.getVoidTy(), {});
+  Sites Places(M);
+  for (const Location &Where : Directives)
+    if (const std::optional<Dialect> Kind = dialectAt(Where))
+      emitCall(B, "__gw_check_dialect", B.getVoidTy(),
+               {Places.text(Where.File), B.getInt32(Where.Line),
+                B.getInt32(static_cast<uint32_t>(*Kind))});
   B.CreateRetVoid();
   appendToGlobalCtors(M, Start, Priority);
 }
@@ -209,12 +225,13 @@ void instrumentHost(Module &M, function_ref<void()> CompileDirectives) {
         if (isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst, CallBase,
                 AllocaInst>(I))
           Users.emplace_back(&I);
+  const std::vector<Location> Directives = locateDirectives(M);
   CompileDirectives();
   HostInstrumenter Pass(M);
   for (const WeakVH &I : Users)
     if (I)
       Pass.instrument(*cast<Instruction>(I));
-  startChecker(M);
+  startChecker(M, Directives);
 }
 
 bool pruneHostChecks(Function &F) {

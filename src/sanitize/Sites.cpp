@@ -5,6 +5,8 @@
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -38,6 +40,15 @@ Constant *Sites::create(const SiteDescription &Site) {
            sizeof(abi::CheckSite) - offsetof(abi::CheckSite, Begin)))});
   return new GlobalVariable(M, Value->getType(), false,
                             GlobalValue::PrivateLinkage, Value, "gangway.site");
+}
+
+std::optional<Dialect> dialectAt(const Location &Where) {
+  // Reading a pipe again could block.
+  if (!sys::fs::is_regular_file(Where.File))
+    return std::nullopt;
+  const auto Source = MemoryBuffer::getFile(Where.File);
+  return Source ? dialectOfLine((*Source)->getBuffer(), Where.Line)
+                : std::nullopt;
 }
 
 bool isSystemFile(StringRef Path) {

@@ -4,6 +4,7 @@
 
 #include "abi/Check.h"
 #include "region/Directive.h"
+#include "support/Dialects.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/IRBuilder.h"
@@ -34,6 +35,8 @@ private:
   llvm::StringMap<llvm::Constant *> Texts;
 };
 
+/// Reads the source, and gives nothing if it shows no directive there.
+std::optional<Dialect> dialectAt(const Location &Where);
 bool isSystemFile(llvm::StringRef Path);
 /// The place of `I`, or of the user's call if it was inlined from a header.
 Location usersLocationOf(const llvm::Instruction &I);

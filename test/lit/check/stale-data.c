@@ -55,7 +55,7 @@ int main(void) {
 #pragma acc data copyin(dropped)
   fill(dropped, 5);
   // CHECK: :[[@LINE+2]]: error: the host reads 'dropped', which the device changed and never copied back
-  // CHECK: :[[@LINE-3]]: note: the data that this maps needs 'copy' or 'copyout'
+  // CHECK: :[[@LINE-3]]: note: the data that this maps needs 'copy({{.*}})' or 'copyout({{.*}})'
   sink = dropped[0];
 
 #pragma acc parallel loop copyout(half)

@@ -1,5 +1,6 @@
 #include "tools/profile/report/Advice.h"
 
+#include "support/Dialects.h"
 #include "tools/profile/report/Samples.h"
 #include "tools/profile/report/Table.h"
 
@@ -36,11 +37,30 @@ void advisePorting(const Profile &P, std::vector<Advice> &To) {
   }
 }
 
+void translateToUsersDialect(const Profile &P, std::vector<Advice> &All) {
+  Dialects Directives;
+  for (const Source &File : P.Sources)
+    for (const Site &S : P.Sites)
+      if (S.File == File.File && !S.Directive.empty())
+        if (const auto Kind = dialectOfLine(File.Text, S.DirectiveLine))
+          Directives.add(S.File, S.DirectiveLine, *Kind);
+  for (Advice &Each : All) {
+    const Dialect To = Directives.near(Each.Where.File, Each.Where.Line);
+    const std::optional<std::string> Fix = respellDirective(Each.Fix, To);
+    Each.Text = respellAdvice(Each.Text, To);
+    if (Fix)
+      Each.Fix = *Fix;
+    else if (!Each.Text.ends_with(OnlyInOpenAcc))
+      Each.Text += OnlyInOpenAcc;
+  }
+}
+
 } // namespace
 
 bool isFortran(const Profile &P, const std::string &File) {
   const StringRef Extension = sys::path::extension(File);
   return Extension.starts_with_insensitive(".f") ||
+         Extension.equals_insensitive(".cuf") ||
          (P.IsFortran && !Extension.starts_with_insensitive(".c"));
 }
 
@@ -54,6 +74,7 @@ std::vector<Advice> advise(const Profile &P, const Totals &T) {
     advisePorting(P, All);
   adviseOnData(P, T, All);
   adviseOnKernels(P, T, All);
+  translateToUsersDialect(P, All);
   // The loops of a nest share one saving, and the outermost comes first.
   llvm::sort(All, [](const Advice &A, const Advice &B) {
     return std::pair(-A.Saving, A.Where.Line) <
