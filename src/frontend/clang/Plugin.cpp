@@ -108,6 +108,8 @@ class Action final : public PluginASTAction {
     if (const char *Folder = std::getenv(outline::FolderVariable);
         Folder && !HandlesDirectives)
       return createOutliner(Compiler.getPreprocessor(), Folder);
+    if (!HandlesDirectives && Compiler.getLangOpts().OpenMP)
+      watchForTargetOnHost(Compiler.getPreprocessor());
     if (!HandlesDirectives)
       return std::make_unique<ASTConsumer>();
     // Later stages report by line. This puts nothing into the object.

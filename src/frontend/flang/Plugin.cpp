@@ -195,9 +195,12 @@ private:
 
   /// Leaves a text in which all directives for a device are OpenACC's.
   bool respell() {
-    return !features().IsEnabled(common::LanguageFeature::OpenACC) ||
-           (respell(needsRespelling, respellOpenMp) &&
-            respell(mayHoldCuda, respellCuda));
+    if (features().IsEnabled(common::LanguageFeature::OpenACC))
+      return respell(needsRespelling, respellOpenMp) &&
+             respell(mayHoldCuda, respellCuda);
+    PrescannedSource Text(getInstance().getParsing());
+    warnOfTargetOnHost(Text);
+    return true;
   }
 
   bool respell(decltype(needsRespelling) IsNeeded,

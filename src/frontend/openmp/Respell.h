@@ -85,6 +85,10 @@ bool standsAlone(const Directive &D);
 constexpr llvm::StringLiteral MovesNothing =
     "OpenMP's 'target' moves no data without -mp=gpu";
 
+/// Said once for a file that is built with `-mp` alone.
+constexpr llvm::StringLiteral RunsOnHost =
+    "OpenMP's 'target' runs on the host without -mp=gpu";
+
 } // namespace gangway::openmp
 
 #endif

@@ -3,7 +3,10 @@
 #include "frontend/clang/syntax/ClauseParser.h"
 #include "frontend/clang/syntax/Scan.h"
 
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
+
+#include <cstring>
 
 using namespace clang;
 
@@ -54,6 +57,37 @@ struct OpenMpHandler::Pragma {
   /// Of a `target` that has gone into its `teams`: the braces between them.
   std::optional<size_t> BracesToTeams;
 };
+
+namespace {
+
+class TargetWatcher final : public PPCallbacks {
+public:
+  explicit TargetWatcher(Preprocessor &PP)
+      : Sources(PP.getSourceManager()), Report(PP.getDiagnostics()) {}
+
+  void PragmaDirective(SourceLocation Loc,
+                       PragmaIntroducerKind /*Introducer*/) override {
+    if (HasRemarked || Sources.isInSystemHeader(Loc))
+      return;
+    const char *Start = Sources.getCharacterData(Loc);
+    HasRemarked = Target.match({Start, std::strcspn(Start, "\n")});
+    if (HasRemarked)
+      Report.remark(Loc, openmp::RunsOnHost);
+  }
+
+private:
+  const llvm::Regex Target{
+      "^[#_[:blank:]]*[Pp]ragma[(\"[:blank:]]+omp +target"};
+  const SourceManager &Sources;
+  Reporter Report;
+  bool HasRemarked = false;
+};
+
+} // namespace
+
+void watchForTargetOnHost(Preprocessor &PP) {
+  PP.addPPCallbacks(std::make_unique<TargetWatcher>(PP));
+}
 
 void OpenMpHandler::watch(const Token &Tok) {
   if (Tok.isOneOf(tok::l_square, tok::r_square) && Tok.is(Acc.Previous))

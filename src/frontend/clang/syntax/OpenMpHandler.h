@@ -37,6 +37,10 @@ private:
   bool HasRemarked = false;
 };
 
+/// For a file whose OpenMP is all left to Clang. Tells the user at the first
+/// `#pragma omp target` that it runs on the host.
+void watchForTargetOnHost(clang::Preprocessor &PP);
+
 } // namespace gangway
 
 #endif

@@ -4,6 +4,7 @@
 #include "frontend/flang/source/Syntax.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -147,12 +148,28 @@ Mend testLowestBit(Source &Text, StringRef Number) {
   return {Number, {{Number, "btest("}, {Number, ""}, {Number, ",0)"}}};
 }
 
+/// Blanks mean nothing in a format, so all the digits before the edit
+/// descriptor at `Place` belong to the previous one, as gfortran also reads
+/// them.
+Mend separateEditDescriptors(Source &Text, StringRef Place) {
+  if (none_of(textBefore(Text, Place).rtrim(' ').take_back(), isDigit) ||
+      none_of(Place.take_front(), isAlpha))
+    return {};
+  Text.report(Place,
+              "this format lacks a comma, so the digits before this letter "
+              "are not taken for a repeat count; add the comma",
+              /*IsError=*/false);
+  return {Place.take_front(0), {{Place, ","}}};
+}
+
 /// `Targets` has the declarations that this round has already mended.
 Mend mend(Source &Text, const Fault &Found,
           SmallPtrSetImpl<const char *> &Targets) {
   const StringRef Message = Found.Message;
   if (Message.starts_with("The dimensions of '"))
     return dropRepeatedBounds(Text, Found.Place);
+  if (Message.starts_with("Expected ',' or ')' in format"))
+    return separateEditDescriptors(Text, Found.Place);
   if (Message.starts_with("Argument of ALLOCATED()"))
     return testAssociation(Text, Found.Place);
   if (Message.starts_with(

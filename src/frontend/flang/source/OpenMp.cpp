@@ -237,6 +237,12 @@ private:
 
 } // namespace
 
+void warnOfTargetOnHost(Source &Text) {
+  for (const StringRef Row : directiveLines(Text.Text, {OpenMpSentinel}))
+    if (Row.drop_front(OpenMpSentinel.size()).ltrim().starts_with("target"))
+      return Text.report(Row, openmp::RunsOnHost.str(), /*IsError=*/false);
+}
+
 bool needsRespelling(std::string_view Source) {
   const StringRef Text = Source;
   const bool HasOpenAcc = !directiveLines(Text).empty();

@@ -18,6 +18,10 @@ bool needsRespelling(std::string_view Text);
 std::optional<std::vector<Piece>>
 respellOpenMp(Source &Text, const std::vector<Statement> &Statements);
 
+/// For a file whose OpenMP is all left to Flang. Warns at the first `target`
+/// that it runs on the host.
+void warnOfTargetOnHost(Source &Text);
+
 } // namespace gangway::fortran
 
 #endif
