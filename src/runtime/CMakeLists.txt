@@ -120,7 +120,7 @@ add_library(GangwaySerialOpenMp STATIC omp/SerialOpenMp.cpp)
 target_compile_options(GangwaySerialOpenMp PRIVATE ${runtime_options})
 set_target_properties(GangwaySerialOpenMp PROPERTIES OUTPUT_NAME gangway-omp)
 
-add_library(GangwayOpenMpTarget STATIC omp/Target.cpp)
+add_library(GangwayOpenMpTarget STATIC omp/Target.cpp Launcher.cpp)
 target_include_directories(GangwayOpenMpTarget PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(GangwayOpenMpTarget PRIVATE ${runtime_options})
 set_target_properties(GangwayOpenMpTarget PROPERTIES OUTPUT_NAME gangway-omp-target)

@@ -288,6 +288,8 @@ private:
       return refuse(C.Name, D.has(Word::Exit)
                                 ? "expected 'from', 'release' or 'delete'"
                                 : "expected 'to' or 'alloc'");
+    if (In && Out && !Has("always"))
+      return takeCopies(C, Items);
     if (!In && !Out)
       return addItems(Clauses, " create(", C, Items);
     static constexpr const char *Openings[2][3] = {
@@ -295,6 +297,25 @@ private:
         {" copyin(always:", " copyout(always:", " copy(always:"}};
     return addItems(Clauses, Openings[Has("always")][In ? 2 * Out : 1], C,
                     Items);
+  }
+
+  /// A reduction copies its variable by itself, and sends the result straight
+  /// to the host. A mapping would add an upload and a download to each launch.
+  bool takeCopies(const Clause &C, StringRef Items) {
+    for (const StringRef Item : splitOutside(Items, ','))
+      if (!isReduced(Item.trim()))
+        addItems(Clauses, " copy(", C, Item);
+    return true;
+  }
+
+  [[nodiscard]] bool isReduced(StringRef Item) const {
+    return !Item.empty() && all_of(Item, isNameCharacter) &&
+           any_of(D.Clauses, [&](const Clause &C) {
+             StringRef Names = C.Arguments;
+             return C.Name == "reduction" && !takeModifiers(Names).empty() &&
+                    any_of(splitOutside(Names, ','),
+                           [&](StringRef Name) { return Name.trim() == Item; });
+           });
   }
 
   static bool add(Line &To, const char *Opening, const Clause &C,

@@ -3,7 +3,10 @@
 /// `-mp=gpu` links these ahead of LLVM's OpenMP library, which knows no device.
 /// The devices are those of the current type, and the host comes after them.
 #include "openacc.h"
+#include "runtime/Launcher.h"
 
+#include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -20,7 +23,14 @@ extern "C" int __kmpc_omp_taskwait(void *, int);
 
 namespace {
 
-int countDevices() { return acc_get_num_devices(acc_get_device_type()); }
+/// A rank may ask for the device with its local rank's number when there are
+/// too few, and then shares one. From then on that number must not mean the
+/// host.
+constinit std::atomic<int> SharedNumber = -1;
+
+int countDevices() {
+  return std::max(acc_get_num_devices(acc_get_device_type()), SharedNumber + 1);
+}
 int currentDevice() { return acc_get_device_num(acc_get_device_type()); }
 void selectDevice(int Number) {
   acc_set_device_num(Number, acc_get_device_type());
@@ -112,7 +122,7 @@ void copyBlock(const Block &To, const Block &From,
 extern "C" {
 
 bool gangway_omp_is_device(int64_t Number) {
-  if (isHost(Number) || Number == currentDevice())
+  if (isHost(Number) || Number == currentDevice() || Number == SharedNumber)
     return !isHost(Number);
   stop("a directive has 'device(" + std::to_string(Number) +
        ")', but the default device is " + std::to_string(currentDevice()) +
@@ -131,6 +141,9 @@ int omp_get_device_num() { return countDevices(); }
 int omp_get_default_device() { return currentDevice(); }
 
 void omp_set_default_device(int Number) {
+  if (const auto &Rank = gangway::runtime::placement();
+      Rank && Number == Rank->LocalRank && Number >= countDevices())
+    SharedNumber = Number;
   if (isHost(Number))
     stop("the host cannot be the default device; give the directives "
          "'device(omp_get_initial_device())', or set ACC_DEVICE_TYPE=host");
