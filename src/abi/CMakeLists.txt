@@ -2,6 +2,7 @@
 # agree on, and every file that makes cached kernels. Only one small file is
 # compiled again when it changes.
 file(GLOB interface CONFIGURE_DEPENDS *.h ../specialize/*.cpp
+     ../specialize/fuse/*.cpp
      ../codegen/nvptx/*.cpp)
 foreach(file include/openacc.h include/openacc_lib.h src/plan/KernelNotes.h
              src/target/Gpu.h

@@ -54,6 +54,8 @@ enum class PartKind : uint32_t {
   /// In a specialised kernel's image: the kernel, if it needs its launch's
   /// `GpuScratchPerGang`.
   ScratchUsers,
+  /// In the image of a trace's fused kernels: a vector of `Rule`s.
+  Rules,
 };
 
 struct ImagePart {

@@ -38,6 +38,9 @@ struct ParameterFact {
 struct KernelFacts {
   /// Roughly the instructions that a lane runs.
   uint64_t Weight;
+  /// The number of its iteration function in the bitcode, or 0 if it has none
+  /// and cannot be fused. See `Sequences.h`.
+  uint64_t Iteration;
   uint64_t NumParameters;
 };
 

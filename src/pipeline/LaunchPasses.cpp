@@ -1,4 +1,5 @@
 #include "codegen/launch/ChooseLaunch.h"
+#include "codegen/launch/Iteration.h"
 #include "pipeline/Passes.h"
 
 using namespace llvm;
@@ -24,6 +25,8 @@ void runLaunchPasses(FileState &File, const LaunchRequest &Request) {
       lowerForCpu(L);
       emitLaunch(L);
       File.GpuRoots.push_back(L.Gpu);
+      if (L.MayFuse)
+        File.GpuRoots.push_back(createIteration(L));
     }
   }
   Code.eraseFromParent();

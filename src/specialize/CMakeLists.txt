@@ -1,9 +1,11 @@
 # The helper runs where programs run, so it needs no installed LLVM.
-gangway_add_passes(GangwaySpecialize ShareUniforms.cpp Specialize.cpp Workers.cpp)
-target_link_libraries(GangwaySpecialize PUBLIC GangwayNvptx)
+file(GLOB fusion CONFIGURE_DEPENDS fuse/*.cpp)
+gangway_add_passes(GangwaySpecialize ShareUniforms.cpp Specialize.cpp Workers.cpp
+                   ${fusion})
+target_link_libraries(GangwaySpecialize PUBLIC GangwayCodegen)
 add_executable(gangway-specialize Main.cpp)
 target_link_libraries(gangway-specialize PRIVATE GangwaySpecialize
-  GangwayLocations GangwayRelease LLVMNVPTXCodeGen LLVMPasses LLVMBitReader)
+  GangwayLocations GangwayRelease LLVMNVPTXCodeGen LLVMPasses LLVMBitReader LLVMLinker)
 set_target_properties(gangway-specialize PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${GANGWAY_LIB_DIR})
 target_link_options(gangway-specialize PRIVATE

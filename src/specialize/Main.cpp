@@ -8,6 +8,7 @@
 #include "installation/Locations.h"
 #include "specialize/Specialize.h"
 #include "specialize/Workers.h"
+#include "specialize/fuse/Fuse.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
@@ -24,7 +25,7 @@ namespace {
 cl::OptionCategory Ours("Options");
 cl::list<std::string>
     JobTexts(cl::Positional, cl::cat(Ours),
-             cl::desc("<file;offset;bytes;kernel;facts;option;...>..."));
+             cl::desc("<file;offset:bytes,...;kernel;facts;option;...>..."));
 cl::opt<uint32_t> Release("release", cl::Required, cl::cat(Ours),
                           cl::desc("The program's release of Gangway"));
 cl::opt<unsigned> Capability("cc", cl::Required, cl::cat(Ours),
@@ -43,20 +44,29 @@ struct CacheJob : SpecializeJob {
 };
 
 Expected<CacheJob> parseJob(StringRef Text, StringRef Input) {
-  enum Field : uint8_t { File, Offset, Bytes, Kernel, Facts, FirstOption };
+  enum Field : uint8_t { File, Inputs, Kernel, Facts, FirstOption };
   const SmallVector<StringRef> Fields(split(Text, ';'));
-  size_t Start = 0;
-  size_t Length = 0;
-  CacheJob Job;
-  if (Fields.size() >= FirstOption && to_integer(Fields[Offset], Start) &&
-      to_integer(Fields[Bytes], Length))
-    for (const StringRef Fact : split(Fields[Facts], ','))
-      to_integer(Fact, Job.Facts.emplace_back(abi::UnknownFact));
-  if (Job.Facts.size() < abi::FirstParameterFact)
+  if (Fields.size() < FirstOption)
     return createStringError("'" + Text + "' is not a job");
+  CacheJob Job;
+  for (const StringRef Fact : split(Fields[Facts], ','))
+    to_integer(Fact, Job.Facts.emplace_back(abi::UnknownFact));
+  for (const StringRef Place : split(Fields[Inputs], ',')) {
+    size_t Start = 0;
+    size_t Length = 0;
+    to_integer(Place.split(':').first, Start);
+    to_integer(Place.split(':').second, Length);
+    Job.Bitcodes.push_back(Input.substr(Start, Length));
+  }
   Job.Path = Cache + "/" + Fields[File].str();
-  Job.Bitcode = Input.substr(Start, Length);
   Job.Kernel = Fields[Kernel];
+  // A trace has no kernel, and is the last input.
+  if (Job.Kernel.empty()) {
+    Job.Trace = Job.Bitcodes.back();
+    Job.Bitcodes.pop_back();
+  } else if (Job.Facts.size() < abi::FirstParameterFact) {
+    return createStringError("'" + Text + "' lacks the launch's sizes");
+  }
   Job.Capability = Capability;
   readImageOptions(ArrayRef(Fields).drop_front(FirstOption), Job.Opts);
   Job.Opts.Ptxas = Ptxas;
@@ -91,7 +101,8 @@ void runJob(const CacheJob &Job) {
   lockAgainstOtherRanks(Job);
   if (sys::fs::exists(Job.Path))
     return;
-  if (Expected<std::string> Image = specialize(Job))
+  if (Expected<std::string> Image =
+          Job.Kernel.empty() ? fuseLaunches(Job) : specialize(Job))
     store(Job, *Image);
   else
     report(Image.takeError());

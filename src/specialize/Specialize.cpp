@@ -3,6 +3,7 @@
 #include "abi/Overlap.h"
 #include "abi/Specialization.h"
 #include "codegen/nvptx/DeviceImage.h"
+#include "codegen/nvptx/Iterations.h"
 #include "codegen/nvptx/MovableLocals.h"
 #include "codegen/nvptx/Specializable.h"
 #include "codegen/nvptx/Steps.h"
@@ -13,6 +14,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -89,6 +91,22 @@ void unpinCounters(Function &Kernel) {
       replaceAndErase(Call, Call->getArgOperand(0));
 }
 
+/// The runtime takes the general version if one is not. Each use of a global
+/// would otherwise have a test, which ends its block of instructions.
+void assumeGlobalsArePresent(Module &M) {
+  for (GlobalVariable &Slot : M.globals())
+    if (Slot.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_CONST &&
+        Slot.isExternallyInitialized())
+      for (User *Load : Slot.users())
+        for (User *Cast : Load->users())
+          for (User *Test : to_vector(Cast->users()))
+            if (auto *Compare = dyn_cast<ICmpInst>(Test);
+                Compare && Compare->isEquality() &&
+                isa<ConstantPointerNull>(Compare->getOperand(1)))
+              Compare->replaceAllUsesWith(ConstantInt::getBool(
+                  Compare->getType(), !Compare->isTrueWhenEqual()));
+}
+
 class Specializer {
 public:
   explicit Specializer(const SpecializeJob &Job)
@@ -119,12 +137,12 @@ public:
 
 private:
   Error load() {
-    if (Error E =
-            getLazyBitcodeModule({Job.Bitcode, "image"}, Context).moveInto(M))
+    if (Error E = getLazyBitcodeModule({Job.Bitcodes[0], "image"}, Context)
+                      .moveInto(M))
       return E;
     Kernel = M->getFunction(Job.Kernel);
     for (Function &F : *M)
-      if (&F != Kernel && F.hasFnAttribute(KernelAttribute))
+      if (&F != Kernel && (F.hasFnAttribute(KernelAttribute) || isIteration(F)))
         F.deleteBody();
       else if (&F != Kernel && !F.isDeclaration())
         F.setLinkage(GlobalValue::InternalLinkage);
@@ -170,6 +188,7 @@ private:
   /// False if an array has left shared memory, and not reached the registers.
   bool optimizeWithFacts(bool FromShared) {
     assumeParameters();
+    assumeGlobalsArePresent(*M);
     runPasses(*M, *Target,
               "globaldce,function(sccp,instcombine<no-verify-fixpoint>)");
     const SmallVector<WeakVH> WereShared =
@@ -189,23 +208,21 @@ private:
     return none_of(WereShared, [](const Value *Slot) { return Slot; });
   }
 
-  Expected<Assembled> emitAndAssemble() {
-    if (is_contained(Job.Opts.PrintStages, "device-ir"))
-      errs() << *M;
-    const std::string Ptx = emitPtx(*CloneModule(*M), *Target);
-    if (is_contained(Job.Opts.PrintStages, "ptx"))
-      errs() << Ptx;
-    return assemble(Ptx, Job.Capability, Job.Opts);
+  /// The gangs that share a multiprocessor's registers.
+  [[nodiscard]] uint64_t gangsWith(uint64_t Registers) const {
+    const uint64_t Lanes = alignTo(volumeOf(Block), abi::WarpSize);
+    return std::max<uint64_t>(Device.Registers / (Registers * Lanes), 1);
   }
 
-  /// Tells `ptxas` how many gangs share a multiprocessor's registers.
+  [[nodiscard]] uint64_t wavesWith(uint64_t Registers) const {
+    return divideCeil(volumeOf(Grid),
+                      gangsWith(Registers) * Device.Multiprocessors);
+  }
+
   Expected<Assembled> assembleFor(uint64_t Registers) {
-    const uint64_t Lanes = alignTo(volumeOf(Block), abi::WarpSize);
     Kernel->addFnAttr("nvvm.maxntid", utostr(volumeOf(Block)));
-    Kernel->addFnAttr(
-        "nvvm.minctasm",
-        utostr(std::max<uint64_t>(Device.Registers / (Registers * Lanes), 1)));
-    return emitAndAssemble();
+    Kernel->addFnAttr("nvvm.minctasm", utostr(gangsWith(Registers)));
+    return emitAndAssemble(*M, *Target, Job);
   }
 
   /// `ptxas` may spill in order to fit more gangs on a multiprocessor, or take
@@ -213,9 +230,10 @@ private:
   Expected<Assembled> assembleWithFewSpills() {
     constexpr uint64_t Harmless = 128;
     constexpr uint64_t ManyRegisters = 128;
-    Expected<Assembled> First = emitAndAssemble();
+    constexpr uint64_t SomeRegisters = 168;
+    Expected<Assembled> First = emitAndAssemble(*M, *Target, Job);
     if (First && First->Registers > ManyRegisters && shareUniforms(*Kernel))
-      First = emitAndAssemble();
+      First = emitAndAssemble(*M, *Target, Job);
     if (!First || volumeOf(Block) == 0)
       return First;
     if (First->SpilledBytes > Harmless &&
@@ -225,14 +243,17 @@ private:
         return Roomy;
     }
     // A long kernel has the other work to hide a few more spills behind.
-    const uint64_t Tolerated =
-        First->SpilledBytes +
+    const uint64_t Few =
         std::max<uint64_t>(Harmless, Kernel->getInstructionCount() / 4);
-    for (const uint64_t Fewer : {ManyRegisters, uint64_t{168}}) {
+    for (const uint64_t Fewer : {ManyRegisters, SomeRegisters}) {
       if (Fewer >= First->Registers)
         break;
       Expected<Assembled> Tight = assembleFor(Fewer);
-      if (!Tight || Tight->SpilledBytes <= Tolerated)
+      // They cost less than a last wave of gangs that leaves most of a GPU
+      // idle.
+      const uint64_t Tolerated =
+          wavesWith(Fewer) < wavesWith(SomeRegisters) ? 4 * Few : Few;
+      if (!Tight || Tight->SpilledBytes <= First->SpilledBytes + Tolerated)
         return Tight;
     }
     return First;
@@ -253,6 +274,16 @@ private:
 
 Expected<std::string> specialize(const SpecializeJob &Job) {
   return Specializer(Job).run();
+}
+
+Expected<Assembled> emitAndAssemble(const Module &M, TargetMachine &Target,
+                                    const SpecializeJob &Job) {
+  if (is_contained(Job.Opts.PrintStages, "device-ir"))
+    errs() << M;
+  const std::string Ptx = emitPtx(*CloneModule(M), Target);
+  if (is_contained(Job.Opts.PrintStages, "ptx"))
+    errs() << Ptx;
+  return assemble(Ptx, Job.Capability, Job.Opts);
 }
 
 std::string recordFailure(const SpecializeJob &Job) {

@@ -1,6 +1,7 @@
 #ifndef GANGWAY_SPECIALIZE_SPECIALIZE_H
 #define GANGWAY_SPECIALIZE_SPECIALIZE_H
 
+#include "codegen/nvptx/Steps.h"
 #include "region/Options.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -8,11 +9,14 @@
 
 namespace gangway {
 
+/// It has either a kernel or a trace.
 struct SpecializeJob {
-  /// An image's `PartKind::Specializable`.
-  llvm::StringRef Bitcode;
+  /// The `PartKind::Specializable` of the kernel's image, or of the trace's.
+  std::vector<llvm::StringRef> Bitcodes;
   llvm::StringRef Kernel;
-  /// As `abi/Specialization.h` lists them.
+  /// The bytes of an `abi::Trace`.
+  llvm::StringRef Trace;
+  /// As `abi/Specialization.h` lists them. A trace's are only its hash.
   std::vector<int64_t> Facts;
   unsigned Capability = 0;
   Options Opts;
@@ -25,6 +29,11 @@ struct SpecializeJob {
 /// loops have constant counts, addresses have constant strides, and private
 /// arrays have sizes, so that they can move to registers or shared memory.
 llvm::Expected<std::string> specialize(const SpecializeJob &Job);
+
+/// Prints the stages that the job asks for.
+llvm::Expected<nvptx::Assembled> emitAndAssemble(const llvm::Module &M,
+                                                 llvm::TargetMachine &Target,
+                                                 const SpecializeJob &Job);
 
 /// The image that tells programs not to ask for the job again.
 std::string recordFailure(const SpecializeJob &Job);

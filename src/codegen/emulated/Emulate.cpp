@@ -6,6 +6,7 @@
 #include "codegen/gpu/Steering.h"
 #include "codegen/kernel/RoutineNames.h"
 #include "codegen/nvptx/DeviceImage.h"
+#include "codegen/nvptx/Iterations.h"
 #include "codegen/nvptx/MovableLocals.h"
 #include "prepare/Cleanup.h"
 #include "prepare/InlineCallees.h"
@@ -101,7 +102,13 @@ void countRecursiveFrames(Function &F) {
 
 } // namespace
 
-void emulateDeviceCode(const DeviceCode &Code, Descriptors &Constants) {
+void emulateDeviceCode(DeviceCode &Code, Descriptors &Constants) {
+  erase_if(Code.Functions, [](Function *F) {
+    if (!isIteration(*F))
+      return false;
+    F->eraseFromParent();
+    return true;
+  });
   for (Function *F : Code.Functions) {
     foldDeviceQueries(*F, true);
     lowerPinnedValues(*F, false);

@@ -10,7 +10,7 @@ namespace gangway {
 ///
 /// Each access that a GPU could fault on is checked first, and shared memory,
 /// globals and the heap come from the runtime.
-void emulateDeviceCode(const DeviceCode &Code, Descriptors &Constants);
+void emulateDeviceCode(DeviceCode &Code, Descriptors &Constants);
 
 } // namespace gangway
 

@@ -115,11 +115,13 @@ std::unique_ptr<Module> extractDeviceModule(const DeviceCode &Code) {
       Data.setLinkage(GlobalValue::InternalLinkage);
 
   auto *Pointer = PointerType::get(Device->getContext(), 0);
+  // In constant memory, a slot takes no register between its uses.
   DenseMap<Value *, Value *> Slots;
   for (const auto &[Global, Name] : Code.Slots) {
-    auto *Slot =
-        new GlobalVariable(*Device, Pointer, false, GlobalValue::WeakAnyLinkage,
-                           Constant::getNullValue(Pointer), Name);
+    auto *Slot = new GlobalVariable(
+        *Device, Pointer, false, GlobalValue::WeakAnyLinkage,
+        Constant::getNullValue(Pointer), Name, nullptr,
+        GlobalValue::NotThreadLocal, NVPTXAS::ADDRESS_SPACE_CONST);
     Slot->setExternallyInitialized(true);
     Slots[Map[Global]] = Slot;
   }

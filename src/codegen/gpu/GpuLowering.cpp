@@ -8,6 +8,7 @@
 #include "codegen/gpu/ShareAddresses.h"
 #include "codegen/kernel/Finish.h"
 #include "codegen/kernel/SharedMemory.h"
+#include "codegen/nvptx/Iterations.h"
 #include "prepare/Cleanup.h"
 #include "prepare/InlineCallees.h"
 #include "region/IRUtils.h"
@@ -97,6 +98,8 @@ void GpuLowering::shareIterations(IRBuilderBase &B, BandCall &Call,
 }
 
 void GpuLowering::prepare(Function &F, Team Who, bool IsRoutine) {
+  if (FixesRounding)
+    fixRoundingEarly(F);
   revealNotes(F, Shape.Owner);
   guardSingleModeEffects(F, Who, Bands, IsRoutine);
   if (Shape.Style == Walk::ShareRows && Who == Team::Lane)

@@ -11,8 +11,9 @@ namespace gangway {
 /// Every loop strides over the grid, so no size of grid changes the result.
 class GpuLowering final : public Lowering {
 public:
-  GpuLowering(const BandTable &Bands, Team Callers, const KernelShape &Shape)
-      : Lowering(Bands, Callers), Shape(Shape) {}
+  GpuLowering(const BandTable &Bands, Team Callers, const KernelShape &Shape,
+              bool FixesRounding = false)
+      : Lowering(Bands, Callers), Shape(Shape), FixesRounding(FixesRounding) {}
 
   /// Cleans the lowered function. `Block` holds the sizes that it is always
   /// launched with, where those are constants; `Axes` is how many its grid has.
@@ -32,6 +33,8 @@ private:
   [[nodiscard]] uint64_t stackBytes() const override;
 
   const KernelShape &Shape;
+  /// See `fixRoundingEarly`.
+  bool FixesRounding;
 };
 
 } // namespace gangway

@@ -57,7 +57,7 @@ LaunchDescription::LaunchDescription(const Region &R, const LaunchFacts &Facts,
   const bool NeedsRegisters = S.takesLightPoints() && S.Axes.size() > 1;
   Add(abi::Signals, "signals",
       MayBeContained && IsSync && !HasOutputs && !NeedsRegisters);
-  Add(abi::Replayable, "graphs", MayBeContained && IsSync && !HasOutputs);
+  Add(abi::Replayable, "graphs", MayBeContained && !HasOutputs);
   Add(abi::EndsWithOutputs, "signals",
       MayBeContained && endsWithOutputs(Code, Bands, G));
   Add(abi::Chains, "chains",
@@ -115,7 +115,7 @@ Value *LaunchDescription::emit(IRBuilderBase &B) const {
   return Record.at(B, 0);
 }
 
-void LaunchDescription::report(unsigned Line) const {
+void LaunchDescription::report(unsigned Line, bool MayFuse) const {
   SmallVector<StringRef> Means;
   for (const auto &[Mask, Text] :
        {std::pair<uint32_t, StringRef>(abi::Reversible | abi::Mirrors,
@@ -126,6 +126,9 @@ void LaunchDescription::report(unsigned Line) const {
         {abi::Sliceable, "slices"}})
     if ((Flags & Mask) != 0)
       Means.push_back(Text);
+  for (const StringRef Kind : {"fusion", "halo-fusion", "shared-launches"})
+    if (MayFuse && R.allows(Kind))
+      Means.push_back(Kind);
   if (Facts.Out && !Means.empty() && (R.Opts->Targets & abi::TargetGpu) != 0)
     Facts.Out->add(R.Function, Line, "Launch may use: " + join(Means, ", "));
 }

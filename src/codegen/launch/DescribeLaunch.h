@@ -28,7 +28,7 @@ public:
   llvm::Function &steer(llvm::Function &Kernel) const;
   /// Gives the address of an `abi::Effects`.
   llvm::Value *emit(llvm::IRBuilderBase &B) const;
-  void report(unsigned Line) const;
+  void report(unsigned Line, bool MayFuse) const;
 
 private:
   llvm::Value *emitStores(llvm::IRBuilderBase &B) const;

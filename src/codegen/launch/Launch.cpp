@@ -6,6 +6,7 @@
 #include "codegen/gpu/LoadEarly.h"
 #include "codegen/kernel/Finish.h"
 #include "codegen/launch/Geometry.h"
+#include "codegen/launch/Iteration.h"
 #include "codegen/nvptx/DeviceImage.h"
 #include "prepare/InlineCallees.h"
 #include "region/IRUtils.h"
@@ -146,8 +147,10 @@ Launch::Launch(CallBase &Call, const LaunchRequest &Request,
 }
 
 void lowerForGpu(Launch &L) {
+  L.MayFuse = mayFuseAtRunTime(L);
   GpuLowering Lower(L.Request.Bands,
-                    L.G.MaxLanes == 1 ? Team::Lane : Team::Block, L.S);
+                    L.G.MaxLanes == 1 ? Team::Lane : Team::Block, L.S,
+                    L.MayFuse);
   L.Gpu = Lower.lowerKernel(*L.Request.Code.F, L.G.ManyGangs, L.S.MaxWorkers,
                             L.S.StagedRows.size() * StagedRow::Fields);
   L.Record.set(L.B, offsetof(abi::Launch, GpuScratchPerGang),
@@ -207,7 +210,7 @@ void lowerForCpu(Launch &L) {
       Host, L.Arguments);
   L.Cpu.ScratchPerGang = Made.ScratchPerGang;
   L.Cpu.Entry = createEntry(*Made.F);
-  L.Description.report(L.Request.Code.Where.Line);
+  L.Description.report(L.Request.Code.Where.Line, L.MayFuse);
 }
 
 void emitLaunch(Launch &L) {

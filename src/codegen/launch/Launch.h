@@ -64,6 +64,8 @@ struct Launch {
   llvm::SmallVector<llvm::Value *> Arguments;
   llvm::Function *Gpu = nullptr;
   bool HasBarriers = false;
+  /// See `mayFuseAtRunTime`.
+  bool MayFuse = false;
 };
 
 /// Turns the bands into the loops that the schedule asks for.

@@ -1,6 +1,7 @@
 #include "codegen/nvptx/DeviceImage.h"
 
 #include "codegen/nvptx/ImageWriter.h"
+#include "codegen/nvptx/Iterations.h"
 #include "codegen/nvptx/JointImage.h"
 #include "codegen/nvptx/MovableLocals.h"
 #include "codegen/nvptx/Specializable.h"
@@ -27,7 +28,7 @@ constexpr StringLiteral LineInfoOption = "line-info";
 
 bool isExport(const Function &F) {
   return !F.isDeclaration() && !F.hasLocalLinkage() &&
-         !F.hasFnAttribute(KernelAttribute);
+         !F.hasFnAttribute(KernelAttribute) && !isIteration(F);
 }
 
 std::vector<std::string> namesOf(const Module &M,
@@ -85,14 +86,19 @@ Expected<std::string> compile(Module &M, TargetMachine &Target,
   assert(!verifyModule(M, &errs()) && "the device's IR is broken");
   addOptions(Image, Opts);
   optimize(M, Target, Opts, [&] {
+    // The maths library has brought more of them.
+    fuseMultiplyAdds(M);
     for (Function &F : M) {
       markReadOnlyInputs(F);
       fixRounding(F);
     }
     if (Opts.allows("specialization"))
       addPartsForSpecializing(Image, M, Opts);
-    for (Function &F : M)
+    for (Function &F : M) {
+      if (isIteration(F))
+        F.deleteBody();
       leaveLocalsAtHome(F);
+    }
   });
   if (is_contained(Opts.PrintStages, "device-ir"))
     errs() << M;
@@ -138,6 +144,7 @@ std::optional<std::string> buildDeviceImage(std::unique_ptr<Module> Device,
   definePoolSymbol(M);
   lowerPrintf(M);
   lowerPrimitives(M, Architecture);
+  fuseMultiplyAdds(M);
   simplify(M, *Target);
   verify(M, Diags);
   if (Diags.failed())

@@ -1,3 +1,4 @@
+#include "codegen/nvptx/Iterations.h"
 #include "codegen/nvptx/Steps.h"
 #include "region/IRUtils.h"
 
@@ -32,7 +33,11 @@ Product productIn(Instruction &Sum, unsigned Side, const LoopInfo &Loops) {
 }
 
 /// Of two products, it takes the one that is likelier to have no use left.
-Value *fuse(IRBuilder<> &B, Instruction &Sum, const LoopInfo &Loops) {
+Value *fuse(IRBuilder<> &B, Instruction &Sum, const LoopInfo &Loops,
+            Intrinsic::ID Fused) {
+  if (!is_contained({Instruction::FAdd, Instruction::FSub}, Sum.getOpcode()) ||
+      !Sum.hasAllowContract())
+    return nullptr;
   const std::array Terms{productIn(Sum, 0, Loops), productIn(Sum, 1, Loops)};
   const unsigned Side = !Terms[0].Multiply || (Terms[1].Multiply &&
                                                Terms[1].Multiply->hasOneUse() &&
@@ -45,9 +50,10 @@ Value *fuse(IRBuilder<> &B, Instruction &Sum, const LoopInfo &Loops) {
   Value *Left = Multiply->getOperand(0);
   Value *Other = Sum.getOperand(1 - Side);
   const bool Subtracts = Side == 0 && Sum.getOpcode() == Instruction::FSub;
-  return B.CreateFMA(IsNegated ? B.CreateFNeg(Left) : Left,
-                     Multiply->getOperand(1),
-                     Subtracts ? B.CreateFNeg(Other) : Other);
+  return B.CreateIntrinsic(Fused, Sum.getType(),
+                           {IsNegated ? B.CreateFNeg(Left) : Left,
+                            Multiply->getOperand(1),
+                            Subtracts ? B.CreateFNeg(Other) : Other});
 }
 
 /// LLVM folds an approximate operation on constants exactly, but leaves the
@@ -94,6 +100,15 @@ template <typename Rewriter> void rewriteBackwards(Function &F, Rewriter How) {
 
 } // namespace
 
+void fuseMultiplyAdds(Module &M) {
+  for (Function &F : M)
+    rewriteBackwards(F, [](IRBuilder<> &B, Instruction &I) -> Value * {
+      if (!match(&I, m_Intrinsic<Intrinsic::fmuladd>()))
+        return nullptr;
+      return B.CreateFMA(I.getOperand(0), I.getOperand(1), I.getOperand(2));
+    });
+}
+
 void fixRounding(Function &F) {
   if (F.isDeclaration())
     return;
@@ -102,12 +117,8 @@ void fixRounding(Function &F) {
                                                          : nullptr;
   });
   const LoopInfo Loops{DominatorTree(F)};
-  rewriteBackwards(F, [&](IRBuilder<> &B, Instruction &I) -> Value * {
-    if (match(&I, m_Intrinsic<Intrinsic::fmuladd>()))
-      return B.CreateFMA(I.getOperand(0), I.getOperand(1), I.getOperand(2));
-    const bool IsSum =
-        is_contained({Instruction::FAdd, Instruction::FSub}, I.getOpcode());
-    return IsSum && I.hasAllowContract() ? fuse(B, I, Loops) : nullptr;
+  rewriteBackwards(F, [&](IRBuilder<> &B, Instruction &I) {
+    return fuse(B, I, Loops, Intrinsic::fma);
   });
   for (Instruction &I : instructions(F))
     if (isa<FPMathOperator>(I)) {
@@ -122,3 +133,27 @@ void fixRounding(Function &F) {
 }
 
 } // namespace gangway::nvptx
+
+void gangway::fixRoundingEarly(Function &F) {
+  nvptx::rewriteBackwards(F, [](IRBuilder<> &B, Instruction &I) -> Value * {
+    Value *X = nullptr;
+    const APFloat *Divisor = nullptr;
+    if (!match(&I, m_FDiv(m_Value(X), m_APFloat(Divisor))) ||
+        !I.hasAllowReciprocal() || !Divisor->isNormal())
+      return nullptr;
+    return B.CreateFMul(
+        X, B.CreateFDiv(ConstantFP::get(I.getType(), 1), I.getOperand(1)));
+  });
+  // The emulated device need not fuse these, and a GPU always does.
+  const LoopInfo Loops{DominatorTree(F)};
+  nvptx::rewriteBackwards(F, [&](IRBuilder<> &B, Instruction &I) {
+    return nvptx::fuse(B, I, Loops, Intrinsic::fmuladd);
+  });
+  for (Instruction &I : instructions(F))
+    if (isa<FPMathOperator>(I)) {
+      I.setHasAllowContract(false);
+      I.setHasAllowReassoc(false);
+      I.setHasAllowReciprocal(false);
+      I.setHasNoSignedZeros(false);
+    }
+}

@@ -1,3 +1,4 @@
+#include "codegen/nvptx/Iterations.h"
 #include "codegen/nvptx/Steps.h"
 #include "codegen/nvptx/UnrollForRegisters.h"
 
@@ -29,37 +30,53 @@ struct InPlacePass : PassInfoMixin<InPlacePass<Change>> {
   }
 };
 
-void runPipeline(Module &M, TargetMachine &Target, StringRef Pipeline,
-                 function_ref<void(PassBuilder &)> Extend) {
+using Skipped = function_ref<bool(StringRef Pass, const Any &Unit)>;
+
+/// `Unit` is a module or a function.
+template <typename UnitType>
+void runPipeline(UnitType &Unit, TargetMachine &Target, StringRef Pipeline,
+                 function_ref<void(PassBuilder &)> Extend = {},
+                 Skipped Skips = {}) {
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
   CGSCCAnalysisManager CallGraph;
   ModuleAnalysisManager Modules;
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true;
-  // A user's hints to vectorise a loop are meant for the CPU.
-  PassInstrumentationCallbacks Skips;
-  Skips.registerShouldRunOptionalPassCallback([](StringRef Pass, const Any &) {
-    return Pass != "WarnMissedTransformationsPass";
-  });
+  PassInstrumentationCallbacks Callbacks;
+  if (Skips)
+    Callbacks.registerShouldRunOptionalPassCallback(std::not_fn(Skips));
   // The builder adds the target's own passes.
-  PassBuilder Builder(&Target, Tuning, std::nullopt, &Skips);
+  PassBuilder Builder(&Target, Tuning, std::nullopt, &Callbacks);
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(CallGraph);
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, CallGraph, Modules);
-  Extend(Builder);
+  if (Extend)
+    Extend(Builder);
 
-  ModulePassManager Passes;
+  PassManager<UnitType> Passes;
   cantFail(Builder.parsePassPipeline(Passes, Pipeline));
-  Passes.run(M, Modules);
+  Passes.run(Unit, std::get<AnalysisManager<UnitType> &>(
+                       std::tie(Modules, Functions)));
+}
+
+/// A user's hints to vectorise a loop are meant for the CPU. The helper
+/// optimises the few iteration functions that it needs.
+bool isNeedless(StringRef Pass, const Any &Unit) {
+  const auto *F = any_cast<const Function *>(&Unit);
+  return Pass == "WarnMissedTransformationsPass" || (F && isIteration(**F));
 }
 
 } // namespace
 
 void runPasses(Module &M, TargetMachine &Target, StringRef Pipeline) {
-  runPipeline(M, Target, Pipeline, [](PassBuilder &) {});
+  runPipeline(M, Target, Pipeline);
+}
+
+void runPasses(Function &F, TargetMachine &Target, StringRef Pipeline) {
+  runPipeline(F, Target, Pipeline);
 }
 
 void simplify(Module &M, TargetMachine &Target) {
@@ -70,7 +87,7 @@ void simplify(Module &M, TargetMachine &Target) {
 
 void optimize(Module &M, TargetMachine &Target, const Options &Opts,
               function_ref<void()> Midway) {
-  runPipeline(M, Target, "default<O3>", [&](PassBuilder &Builder) {
+  const auto Extend = [&](PassBuilder &Builder) {
     if (Opts.allows("registers"))
       Builder.registerScalarOptimizerLateEPCallback(
           [](FunctionPassManager &Passes, OptimizationLevel) {
@@ -91,7 +108,8 @@ void optimize(Module &M, TargetMachine &Target, const Options &Opts,
         [&](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
           Passes.addPass(CallbackPass(Midway));
         });
-  });
+  };
+  runPipeline(M, Target, "default<O3>", Extend, isNeedless);
   if (Opts.allows("inverse-roots"))
     fuseInverseRoots(M);
   lowerStreamingLoads(M);

@@ -3,8 +3,10 @@
 #include "abi/Overlap.h"
 #include "abi/Specialization.h"
 #include "codegen/nvptx/DeviceImage.h"
+#include "codegen/nvptx/Iterations.h"
 #include "codegen/nvptx/Steps.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -58,10 +60,18 @@ template <typename Record> void append(std::string &To, const Record &One) {
   To.append(reinterpret_cast<const char *>(&One), sizeof One);
 }
 
-std::string describe(Function &Kernel) {
+std::string describe(Function &Kernel, Function *Iteration, uint64_t Number) {
   const SmallVector<Argument *> Parameters = findFactParameters(Kernel);
+  if (Iteration) {
+    Iteration->setName(iterationName(Number));
+    for (const auto [Place, Parameter] : enumerate(Parameters))
+      Iteration->addParamAttr(
+          Parameter->getArgNo(),
+          Attribute::get(Kernel.getContext(), FactAttribute, utostr(Place)));
+  }
   std::string Bytes;
-  append(Bytes, abi::KernelFacts{weightOf(Kernel), Parameters.size()});
+  append(Bytes, abi::KernelFacts{weightOf(Kernel), Iteration ? Number : 0,
+                                 Parameters.size()});
   for (const Argument *Parameter : Parameters) {
     Type *T = Parameter->getType();
     append(
@@ -109,13 +119,15 @@ void addPartsForSpecializing(ImageWriter &Image, Module &M,
     if (isImport(F))
       Imports.push_back(&F);
   const SmallVector<Function *> Tied = findKernelsThatReach(M, Imports);
-  bool HasAny = false;
+  StringMap<Function *> Iterations;
+  for (Function &F : make_filter_range(M, isIteration))
+    Iterations[F.getFnAttribute(IterationAttribute).getValueAsString()] = &F;
+  uint64_t Kernels = 0;
   for (Function &F : M)
-    if (F.hasFnAttribute(KernelAttribute) && !is_contained(Tied, &F)) {
-      Image.add(abi::PartKind::Facts, describe(F));
-      HasAny = true;
-    }
-  if (!HasAny)
+    if (F.hasFnAttribute(KernelAttribute) && !is_contained(Tied, &F))
+      Image.add(abi::PartKind::Facts,
+                describe(F, Iterations.lookup(F.getName()), ++Kernels));
+  if (Kernels == 0)
     return;
   Image.addBitcode(abi::PartKind::Specializable, M);
   Image.addNames(abi::PartKind::Tools, {Opts.Specializer, Opts.Ptxas});

@@ -115,6 +115,10 @@ void inlineSingleCalls(llvm::Module &M);
 /// way.
 void markReadOnlyInputs(llvm::Function &Kernel);
 
+/// Makes each `fmuladd` an `fma`. LLVM would round it twice wherever it found
+/// the factors to be constants.
+void fuseMultiplyAdds(llvm::Module &M);
+
 /// Chooses the fused multiply-adds and the approximations, and takes away the
 /// licence for any more. Every later version of the code gives the same bits.
 void fixRounding(llvm::Function &F);
@@ -140,6 +144,8 @@ void shareOffsets(llvm::Function &F, llvm::FunctionAnalysisManager &Known);
 
 /// Takes a list of passes, as `opt -passes` does.
 void runPasses(llvm::Module &M, llvm::TargetMachine &Target,
+               llvm::StringRef Pipeline);
+void runPasses(llvm::Function &F, llvm::TargetMachine &Target,
                llvm::StringRef Pipeline);
 
 /// Runs the pipeline of `clang -x cuda -O3`, with our own passes. Calls

@@ -31,8 +31,9 @@ void report(Value *Handle, const Twine &Text, Report *Out) {
     Out->add(Function.str(), Number(2), Text);
 }
 
-/// Whether the construct that this ends can ever leave its wait owed.
-bool mayOwe(const CallBase &End) {
+/// Whether the construct that this ends may have a wait to put off. An `async`
+/// one ends early too, so that its kernels can be held back for the next.
+bool maySynchronize(const CallBase &End) {
   const CallBase *Begin = asCallTo(End.getArgOperand(0), "__gw_begin");
   const auto *Queue =
       Begin ? dyn_cast<ConstantInt>(Begin->getArgOperand(2)) : nullptr;
@@ -51,8 +52,9 @@ public:
     findOwingFunctions();
     for (Function *F : Participants)
       for (CallBase *End : findEarlyEnds(*F))
-        report(End->getArgOperand(0),
-               "Wait is put off while the host cannot tell", Out);
+        if (maySynchronize(*End))
+          report(End->getArgOperand(0),
+                 "Wait is put off while the host cannot tell", Out);
     // Callers in other files may have more directives.
     for (Function *F : Participants)
       if (isOpenToOtherFiles(*F))
@@ -163,7 +165,7 @@ private:
         for (CallBase *Call : instructionsOf<CallBase>(*F)) {
           Function *Callee = candidateOf(*Call);
           if (Callee || OfOtherFiles.contains(Call) ||
-              (asCallTo(Call, "__gw_end") && mayOwe(*Call)))
+              asCallTo(Call, "__gw_end"))
             appendFollowers(*Call, Starts);
           if (Callee && !Owing.contains(Callee) && leadsToDirective(*Call))
             Owing.insert(Callee);
@@ -216,9 +218,7 @@ private:
 
   SmallVector<CallBase *> findEarlyEnds(Function &F) {
     SmallVector<CallBase *> Ends = callsTo(F, "__gw_end");
-    erase_if(Ends, [&](CallBase *End) {
-      return !mayOwe(*End) || !leadsToDirective(*End);
-    });
+    erase_if(Ends, [&](CallBase *End) { return !leadsToDirective(*End); });
     return Ends;
   }
 

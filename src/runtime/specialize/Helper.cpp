@@ -31,24 +31,34 @@ std::string pathOf(Tool Which, const void *Image) {
   return std::string(Which < Paths.size() ? Paths[Which] : "");
 }
 
-/// Writes each image's bitcode to `Input` once.
+/// Writes each image's bitcode to `Input` once, and each trace.
 Words describeJobs(const std::vector<HelperJob> &Jobs, int Input) {
   Words Texts;
-  std::map<const void *, off_t> Offsets;
+  std::map<const char *, off_t> Offsets;
   for (const HelperJob &Job : Jobs) {
-    const std::string_view Bitcode =
-        partsOf(Job.Image, PartKind::Specializable).front();
-    const auto [Place, IsNew] =
-        Offsets.try_emplace(Job.Image, lseek(Input, 0, SEEK_CUR));
-    if (IsNew &&
-        write(Input, Bitcode.data(), Bitcode.size()) != ssize_t(Bitcode.size()))
-      break;
-    std::string &Text =
-        Texts.emplace_back(format("%s;%ld;%zu;%s;", Job.Result.File.c_str(),
-                                  Place->second, Bitcode.size(), Job.Kernel) +
-                           abi::printFacts(Job.Result.Assumed));
-    for (const std::string_view Option : namesOf(Job.Image, PartKind::Options))
+    std::vector<std::string_view> Parts;
+    Parts.reserve(Job.Images.size() + 1);
+    for (const void *Image : Job.Images)
+      Parts.push_back(partsOf(Image, PartKind::Specializable).front());
+    if (!Job.Trace.empty())
+      Parts.emplace_back(Job.Trace);
+    std::string Text = Job.Result.File + ";";
+    for (const std::string_view Part : Parts) {
+      const auto [Place, IsNew] =
+          Offsets.try_emplace(Part.data(), lseek(Input, 0, SEEK_CUR));
+      if (IsNew &&
+          write(Input, Part.data(), Part.size()) != ssize_t(Part.size()))
+        return {};
+      Text += format("%ld:%zu,", Place->second, Part.size());
+    }
+    Text.back() = ';';
+    Text.append(Job.Kernel)
+        .append(";")
+        .append(abi::printFacts(Job.Result.Assumed));
+    for (const std::string_view Option :
+         namesOf(Job.Images[0], PartKind::Options))
       Text.append(";").append(Option);
+    Texts.push_back(std::move(Text));
   }
   lseek(Input, 0, SEEK_SET);
   return Texts;
@@ -127,7 +137,7 @@ Helper::Helper(const std::string &Path, const KernelCache &Cache,
                   format("--cc=%u", Capability),
                   "--cache=" + Cache.folder(),
                   format("--cache-bytes=%lu", settings().KernelCacheBytes),
-                  "--ptxas=" + pathOf(Ptxas, Jobs.front().Image)};
+                  "--ptxas=" + pathOf(Ptxas, Jobs.front().Images[0])};
     for (std::string &Job : describeJobs(Jobs, Input))
       Command.push_back(std::move(Job));
     spawn(std::move(Command), Input, Ends[1]);

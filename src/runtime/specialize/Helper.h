@@ -6,10 +6,13 @@
 namespace gangway::runtime {
 
 struct HelperJob {
-  /// The image that holds the kernel.
-  const void *Image;
+  /// The image that holds the kernel, or those of the trace.
+  std::vector<const void *> Images;
+  /// Empty for a trace.
   const char *Kernel;
   KernelCache::Entry Result;
+  /// The bytes of an `abi::Trace`, or none.
+  std::string Trace = {};
 };
 
 /// One run of `gangway-specialize`, which goes on if the program ends first.

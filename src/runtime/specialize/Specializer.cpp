@@ -178,7 +178,7 @@ void Specializer::startHelper(bool IsEnding) {
         continue;
       Due.push_back(
           {One.Work,
-           {State.Image,
+           {{State.Image},
             K->Name,
             {KernelCache::nameOf(State.Digest, One.Facts), One.Facts}}});
     }
@@ -186,7 +186,8 @@ void Specializer::startHelper(bool IsEnding) {
   if (Due.empty())
     return;
   if (!HelperPath)
-    HelperPath = Cache->isWritable() ? Helper::find(Due[0].second.Image) : "";
+    HelperPath =
+        Cache->isWritable() ? Helper::find(Due[0].second.Images[0]) : "";
   if (HelperPath->empty())
     return;
   // The hottest go first, and only as many as fit a command line.
