@@ -104,7 +104,7 @@ int main(int argc, char **argv) {
 #pragma acc init
   const double start = seconds();
   draw(size, image);
-  printf("time: %.3f s\n", seconds() - start);
+  printf("time: %.4f s\n", seconds() - start);
 
   if (!save(path, size, image)) {
     perror(path);

@@ -90,6 +90,10 @@ struct Effects {
   /// If not null, the kernel is the last of its region, and only copies. Its
   /// one store takes each value from here, in place of `Base + Offset`.
   void *CopiesFrom;
+  /// If not null, a `Sliceable` kernel's loads. No iteration reads past the end
+  /// of all those of its array, though it may read before them.
+  const Store *Loads = nullptr;
+  int64_t NumLoads = 0;
 };
 
 } // namespace gangway::abi

@@ -6,6 +6,7 @@
 #include "abi/Abi.h"
 
 #include <ctime>
+#include <vector>
 
 namespace gangway::abi {
 
@@ -31,7 +32,21 @@ enum WorkFlag : uint32_t {
   FromPinned = 1U << 0,
   /// It fills a `firstprivate` copy.
   ToPrivate = 1U << 1,
+  /// It is one slice of a kernel, or of a copy that overlaps one.
+  IsSlice = 1U << 2,
+  /// It goes on with the work of an earlier slice.
+  Continues = 1U << 3,
+  /// The copy has several rows of a `T **`.
+  JoinsRows = 1U << 4,
+  /// The host has not waited for the work before this kernel.
+  FollowsAtOnce = 1U << 5,
+  /// The kernel did not run, since two arrays swapped their memory instead.
+  WasSwapped = 1U << 6,
 };
+
+/// As `Work::Queue`: the runtime's own queues, for copies that overlap kernels.
+constexpr int64_t SideUploads = -16;
+constexpr int64_t SideDownloads = -17;
 
 /// A kernel or a copy that a device has done.
 struct Work {
@@ -61,6 +76,8 @@ struct Work {
   uint32_t Block[3] = {};
   /// For each lane. 0 but on a GPU.
   uint32_t Registers = 0;
+  /// Other kernels whose work this one also does.
+  std::vector<const Kernel *> Joined;
 };
 
 /// Any thread may call these, with a device locked.
@@ -73,6 +90,10 @@ struct Watcher {
 /// `acc_prof_lookup` gives a `WatchFunction` for this name.
 constexpr char WatchName[] = "__gw_watch";
 using WatchFunction = void (*)(const Watcher *);
+
+/// It gives an `acc_prof_reg` for this name. The callbacks that are registered
+/// with it leave the optimisations across kernels on, as a watcher does.
+constexpr char FollowName[] = "__gw_follow";
 
 } // namespace gangway::abi
 

@@ -118,7 +118,7 @@ struct DirectivesPass : PassInfoMixin<DirectivesPass> {
 
 struct ManagedHeapPass : PassInfoMixin<ManagedHeapPass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
-    manageHeap(M);
+    manageHeap(M, Managed ? abi::HeapKind::Managed : abi::HeapKind::Pinned);
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
@@ -176,7 +176,8 @@ void registerPasses(PassBuilder &Builder) {
     Passes.addPass(FetchAheadPass(IsVectorized));
     if (IsVectorized)
       Passes.addPass(createModuleToFunctionPassAdaptor(CompareExtremesPass()));
-    if (Managed)
+    constexpr uint32_t PinsForGpu = abi::TargetGpu | abi::TargetPinned;
+    if (Managed || (Targets & PinsForGpu) == PinsForGpu)
       Passes.addPass(ManagedHeapPass());
     Passes.addPass(createModuleToFunctionPassAdaptor(LargeLocalsPass()));
   });

@@ -71,6 +71,16 @@ json::Value stridedLoop(Facts &F, const Plan &P, unsigned Kernel,
   return nullptr;
 }
 
+json::Array fusedLines(ArrayRef<const LoopNode *> Loops) {
+  json::Array Lines;
+  for (const LoopNode *Node : Loops)
+    if (const MDNode *Fused =
+            Node->Counter ? Node->Counter->getMetadata(FusedMetadata) : nullptr)
+      for (const MDOperand &Line : Fused->operands())
+        Lines.push_back(mdconst::extract<ConstantInt>(Line)->getZExtValue());
+  return Lines;
+}
+
 bool reduces(const LoopNode *Node) {
   return any_of(Node->Scalars, [](const CarriedScalar &Scalar) {
     return Scalar.Role == ScalarRole::Reduction;
@@ -109,6 +119,7 @@ std::vector<KernelNotes> noteKernels(Facts &F, const Plan &P,
     if (Kernel < P.Kernels.size()) {
       Work = estimateTraffic(F, Loops, Host);
       Notes["schedule"] = asText(describeSchedule(F, P, Loops, Diags));
+      Notes["fused"] = fusedLines(Loops);
       Notes["double"] = Work.IsDouble;
       Notes["reduces"] = any_of(Loops, reduces);
       Notes["strided"] = stridedLoop(F, P, Kernel, Loops);

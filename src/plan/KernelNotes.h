@@ -10,6 +10,7 @@ namespace gangway {
 /// Objects hold the JSON, so keys may be added but never change their meaning.
 ///
 ///   schedule  its loops' entries in `-Minfo`, one a line
+///   fused     the lines of the other nests whose work it does
 ///   fortran, double, reduces
 ///   serial    [{line, why, clauses, host}]: loops that analysis kept in order,
 ///             any clauses that may overrule it, and whether the host runs them

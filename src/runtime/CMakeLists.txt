@@ -16,6 +16,7 @@ add_library(
   Signals.cpp
   data/Captures.cpp
   data/DataEnvironment.cpp
+  data/JoinedCopies.cpp
   data/ManagedData.cpp
   data/Mover.cpp
   data/PresentTable.cpp
@@ -26,6 +27,7 @@ add_library(
   data/SeparateImplicit.cpp
   data/SeparatePieces.cpp
   data/SeparatePointers.cpp
+  data/SeparateRows.cpp
   data/SeparateSubscripts.cpp
   data/Shadows.cpp
   data/SharedData.cpp
@@ -72,7 +74,9 @@ add_library(
   events/Observer.cpp
   events/TimeTable.cpp
   events/Tools.cpp
+  managed/Frames.cpp
   managed/ManagedHeap.cpp
+  managed/PinnedHeap.cpp
   managed/Slabs.cpp
   specialize/Helper.cpp
   specialize/KernelCache.cpp
@@ -81,6 +85,7 @@ add_library(
   tune/SavedData.cpp
   tune/Tuning.cpp
   overlap/CopySwaps.cpp
+  overlap/HeldUploads.cpp
   overlap/OwedWait.cpp
   overlap/SlicedKernels.cpp
   overlap/Stores.cpp)

@@ -90,8 +90,6 @@ void leaveRegion(Region &R) {
     else if (R.IsSync)
       Dev.wait(*R.Work, &Held);
   }
-  if (hasTools() && R.isCompute())
-    signalCompute(acc_ev_compute_construct_end, Dev, R);
 }
 
 } // namespace
@@ -172,7 +170,11 @@ void endRegion(Region &R, bool IsEarly) {
       --R.Work->Namings;
   }
   if (!IsEarly || !uses(Overlap::DropWaits))
-    settle();
+    settle(/*IsLate=*/!R.Owner || !R.isCompute());
+  if (hasTools() && R.Owner && R.isCompute()) {
+    const Lock Held = R.Owner->Dev.lock();
+    signalCompute(acc_ev_compute_construct_end, R.Owner->Dev, R);
+  }
 }
 
 void initDevice(acc_device_t Named, int Number, const abi::Site &Where) {
@@ -184,6 +186,9 @@ void initDevice(acc_device_t Named, int Number, const abi::Site &Where) {
   Context &C = contextOf(Id, &Where);
   signalRestart(C, &Where);
   const ScopedRegion Opening(Where, C);
+  const Lock Held = C.Dev.lock();
+  if (settings().allows(Overlap::WarmUp))
+    C.Dev.warmUp();
 }
 
 void shutDownDevice(acc_device_t Named, int Number, const abi::Site &Where) {

@@ -22,6 +22,8 @@ enum class Overlap : uint8_t {
   Pinning,
   Graphs,
   Fusion,
+  JoinRows,
+  WarmUp,
 };
 
 /// The values of `GANGWAY_SPECIALIZE`.

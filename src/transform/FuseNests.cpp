@@ -80,6 +80,19 @@ bool meetOnlyInStep(Facts &F, const BandPlan &First, const BandPlan &Second) {
   return Shares && Earlier.size() + Later.size() <= MostAccesses;
 }
 
+/// Keeps the lines of all the nests that `First` has taken in, for the
+/// profiler.
+void markFused(const LoopNode &First, const LoopNode &Second) {
+  LLVMContext &Context = First.Counter->getContext();
+  MDNode *Lines =
+      MDNode::get(Context, ConstantAsMetadata::get(ConstantInt::get(
+                               Type::getInt32Ty(Context), Second.Where.Line)));
+  Lines = MDNode::concatenate(First.Counter->getMetadata(FusedMetadata), Lines);
+  First.Counter->setMetadata(
+      FusedMetadata,
+      MDNode::concatenate(Lines, Second.Counter->getMetadata(FusedMetadata)));
+}
+
 } // namespace
 
 bool fuseAdjacentNests(const TransformInput &In) {
@@ -94,8 +107,7 @@ bool fuseAdjacentNests(const TransformInput &In) {
     Out.add(F.R.Function, Second.Loops.front()->Where.Line,
             "Loop fused with the loop at line " +
                 Twine(First.Loops.front()->Where.Line));
-    First.Loops.front()->Counter->setMetadata(
-        FusedMetadata, MDNode::get(F.Code.getContext(), {}));
+    markFused(*First.Loops.front(), *Second.Loops.front());
     SmallVector<std::pair<LoopFrame, LoopFrame>> Levels;
     for (const auto &[A, B] : zip(First.Loops, Second.Loops))
       Levels.emplace_back(LoopFrame(*A), LoopFrame(*B));

@@ -2,6 +2,7 @@
 #include "Harness.h"
 #include "MockCuda.h"
 
+#include "abi/ManagedHeap.h"
 #include "abi/Overlap.h"
 
 #include <cstring>
@@ -182,6 +183,45 @@ TEST_F(Nvidia, RemappedMemoryDoesNotStayPinned) {
   while (mock().Registered != 0)
     std::this_thread::yield();
   acc_delete(Data, Bytes);
+}
+
+void pinAtAllocation() {
+  constexpr size_t Large = 40 * Bytes;
+  const auto Allocate = [] {
+    return static_cast<char *>(
+        __gw_heap_allocate(Large, 16, abi::HeapKind::Pinned));
+  };
+  acc_init(acc_device_nvidia);
+  char *First = Allocate();
+  EXPECT_EQ(mock().Registered, Large);
+  static std::array<char, Bytes> Static;
+  __gw_pin_static(Static.data(), Bytes);
+  EXPECT_EQ(mock().Registered, Large + Bytes);
+
+  // Mapping them pins nothing more, and a freed block stays pinned for the
+  // next.
+  mock().Calls.clear();
+  acc_copyin(Static.data(), Bytes);
+  acc_delete(Static.data(), Bytes);
+  First[7] = 'a';
+  const auto *OnDevice = static_cast<char *>(acc_create(First, Large));
+  acc_update_device_async(First, Large, 1);
+  EXPECT_TRUE(__gw_heap_release(First));
+  EXPECT_EQ(Allocate(), First);
+  First[7] = 'b';
+  acc_wait_all();
+  EXPECT_EQ(OnDevice[7], 'a');
+  EXPECT_EQ(mock().Calls["cuMemHostRegister_v2"], 0);
+  EXPECT_EQ(mock().Calls["cuMemHostUnregister"], 0);
+
+  __gw_unpin_static(Static.data(), Bytes);
+  EXPECT_EQ(mock().Registered, Large);
+  std::exit(testing::Test::HasFailure() ? 1 : 0);
+}
+
+// It needs a process of its own, since the heap keeps what it has pinned.
+TEST_F(Nvidia, LargeBlocksArePinnedOnce) {
+  EXPECT_EXIT(pinAtAllocation(), testing::ExitedWithCode(0), "");
 }
 
 } // namespace

@@ -68,8 +68,8 @@ Function &LaunchDescription::steer(Function &Kernel) const {
   return addSteering(Kernel, Flags, Axis);
 }
 
-Value *LaunchDescription::emitStores(IRBuilderBase &B) const {
-  const std::vector<StoreShape> &Stores = *Facts.Effects.Stores;
+Value *LaunchDescription::emitStores(IRBuilderBase &B,
+                                     ArrayRef<StoreShape> Stores) const {
   const HostRecord All(B, Stores.size() * sizeof(abi::Store));
   for (const auto [Index, Store] : enumerate(Stores)) {
     const auto Set = [&, At = Index * sizeof(abi::Store)](
@@ -110,7 +110,12 @@ Value *LaunchDescription::emit(IRBuilderBase &B) const {
   Record.set(B, offsetof(abi::Effects, NumStores),
              B.getInt64(Known.Stores ? Known.Stores->size() : 0));
   Record.set(B, offsetof(abi::Effects, Stores),
-             Known.Stores ? emitStores(B) : Null);
+             Known.Stores ? emitStores(B, *Known.Stores) : Null);
+  const bool ListsLoads = Known.Loads && (Flags & abi::Sliceable) != 0;
+  Record.set(B, offsetof(abi::Effects, Loads),
+             ListsLoads ? emitStores(B, *Known.Loads) : Null);
+  Record.set(B, offsetof(abi::Effects, NumLoads),
+             B.getInt64(ListsLoads ? Known.Loads->size() : 0));
   Record.set(B, offsetof(abi::Effects, CopiesFrom), Source);
   return Record.at(B, 0);
 }

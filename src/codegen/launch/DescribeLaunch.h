@@ -31,7 +31,8 @@ public:
   void report(unsigned Line, bool MayFuse) const;
 
 private:
-  llvm::Value *emitStores(llvm::IRBuilderBase &B) const;
+  llvm::Value *emitStores(llvm::IRBuilderBase &B,
+                          llvm::ArrayRef<StoreShape> Stores) const;
 
   const Region &R;
   const LaunchFacts &Facts;

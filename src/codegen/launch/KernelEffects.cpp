@@ -13,6 +13,7 @@ namespace {
 
 /// Each costs host code at every launch.
 constexpr size_t MostStores = 6;
+constexpr size_t MostLoads = 8;
 
 bool isPrivate(const Access &A) { return all_of(A.Objects, isLocal); }
 
@@ -83,6 +84,32 @@ public:
     return Stores;
   }
 
+  /// Loads that move alike through one array share a shape, which is that of
+  /// the last byte that any of them reads.
+  std::optional<std::vector<StoreShape>> listLoads() {
+    std::vector<Reach> Reaches;
+    for (const Access *A : Made)
+      for (Value *Object : A->Objects)
+        if (const std::optional<unsigned> Input = inputNumber(Object);
+            Input && !A->Writes)
+          addReach(*A, *Input, Reaches);
+    if (!Band || Reaches.size() > MostLoads)
+      return std::nullopt;
+    std::vector<StoreShape> Loads;
+    for (const Reach &Each : Reaches) {
+      StoreShape &Shape = Loads.emplace_back(Each.Input);
+      for (const Polynomial &Last : Each.Lasts) {
+        Value *Next = F.Model.emitOnHost(Host, Last);
+        Shape.Offset = Shape.Offset ? emitMax(Host, Shape.Offset, Next) : Next;
+      }
+      if (Shape.Offset)
+        emitLoops(Shape, Each.Strides,
+                  Host.CreateZExt(F.Model.emitAreNotNegative(Host, Each.Tests),
+                                  Host.getInt64Ty()));
+    }
+    return Loads;
+  }
+
   /// The load and the store of a kernel that only copies, and comes last.
   std::optional<std::pair<const Access *, const Access *>> findCopy() {
     if (!Band || Made.size() != 2 || !F.Memory.opaqueCalls().empty() ||
@@ -100,34 +127,89 @@ public:
   StoreShape shapeOf(const Access &A, unsigned Input) {
     StoreShape Shape;
     Shape.Input = Input;
-    Value *Valid = Extents[Input].Hull.Valid;
-    if (!Band || !Valid || inputNumber(A.Base) != Input ||
-        !isa_and_nonnull<ConstantInt>(A.Bytes) ||
-        !Band->Loops.back()->L->contains(A.At))
+    if (!mayHaveShape(A, Input))
       return Shape;
     Polynomial Start = F.Model.offsetOf(A).Value;
     SmallVector<Polynomial, 3> Strides;
-    for (const LoopNode *Node : Band->Loops) {
-      const Symbol Counter = F.Model.symbolOf(Node->Counter);
-      Strides.push_back(Start.coefficient(Counter));
-      Start = Start.substitute(Counter, 0);
-      if (!F.Model.isLaunchValue(Strides.back()))
-        return Shape;
-    }
-    if (!F.Model.isLaunchValue(Start))
+    if (!takeStrides(Start, Strides))
       return Shape;
     Shape.Offset = F.Model.emitOnHost(Host, Start);
-    Shape.Bytes = Host.CreateSelect(
-        Valid, Host.CreateZExt(A.Bytes, Host.getInt64Ty()), Host.getInt64(0));
-    for (const auto [Node, Stride] : zip(Band->Loops, Strides)) {
-      Shape.Counts.push_back(F.R.emitOnHost(Host, Node->Count));
-      Shape.Strides.push_back(F.Model.emitOnHost(Host, Stride));
-    }
+    emitLoops(Shape, Strides, Host.CreateZExt(A.Bytes, Host.getInt64Ty()));
     Shape.Fills = fills(A);
     return Shape;
   }
 
 private:
+  /// Loads of one input with the same strides. If those are not known, it has
+  /// none.
+  struct Reach {
+    unsigned Input;
+    SmallVector<Polynomial, 3> Strides;
+    /// The last bytes that the first iteration may read.
+    SmallVector<Polynomial> Lasts;
+    std::vector<Polynomial> Tests;
+  };
+
+  void addReach(const Access &A, unsigned Input, std::vector<Reach> &To) {
+    Prover Bounds(F.Model, /*MayTest=*/true);
+    std::optional<Polynomial> Last;
+    SmallVector<Polynomial, 3> Strides;
+    if (mayHaveShape(A, Input))
+      Last = Bounds.bound(
+          F.Model.offsetOf(A).Value + F.Model.of(A.Bytes).Value - 1, true,
+          [&](const LoopNode &Node) {
+            return Band->Loops.back()->L->contains(Node.L->getParentLoop());
+          });
+    if (!Last || !takeStrides(*Last, Strides) ||
+        !all_of(Bounds.Tests, [&](const Polynomial &Test) {
+          return F.Model.isLaunchValue(Test);
+        }))
+      Strides.clear();
+    auto Alike = find_if(To, [&](const Reach &Old) {
+      return Old.Input == Input && Old.Strides == Strides;
+    });
+    if (Alike == To.end())
+      Alike = To.insert(Alike, {Input, Strides, {}, {}});
+    if (!Last || Strides.empty())
+      return;
+    append_range(Alike->Tests, Bounds.Tests);
+    for (Polynomial &Old : Alike->Lasts)
+      if (const std::optional<int64_t> Gap = (*Last - Old).asConstant()) {
+        Old = *Gap > 0 ? *Last : Old;
+        return;
+      }
+    Alike->Lasts.push_back(*Last);
+  }
+
+  [[nodiscard]] bool mayHaveShape(const Access &A, unsigned Input) const {
+    return Band && Extents[Input].Hull.Valid && inputNumber(A.Base) == Input &&
+           isa_and_nonnull<ConstantInt>(A.Bytes) &&
+           Band->Loops.back()->L->contains(A.At);
+  }
+
+  /// Leaves the offset in the band's first iteration. False unless the host can
+  /// compute that and the strides.
+  bool takeStrides(Polynomial &Offset, SmallVectorImpl<Polynomial> &Strides) {
+    for (const LoopNode *Node : Band->Loops) {
+      const Symbol Counter = F.Model.symbolOf(Node->Counter);
+      Strides.push_back(Offset.coefficient(Counter));
+      Offset = Offset.substitute(Counter, 0);
+      if (!F.Model.isLaunchValue(Strides.back()))
+        return false;
+    }
+    return F.Model.isLaunchValue(Offset);
+  }
+
+  void emitLoops(StoreShape &Shape, ArrayRef<Polynomial> Strides,
+                 Value *Bytes) {
+    Shape.Bytes = Host.CreateSelect(Extents[Shape.Input].Hull.Valid, Bytes,
+                                    Host.getInt64(0));
+    for (const auto [Node, Stride] : zip(Band->Loops, Strides)) {
+      Shape.Counts.push_back(F.R.emitOnHost(Host, Node->Count));
+      Shape.Strides.push_back(F.Model.emitOnHost(Host, Stride));
+    }
+  }
+
   bool fills(const Access &A) {
     const auto *Store = dyn_cast<StoreInst>(A.At);
     if (!Store || !Store->isSimple() ||
@@ -159,6 +241,20 @@ private:
   /// The accesses that the kernel may make.
   SmallVector<const Access *> Made;
 };
+
+/// Whether the construct is likely to upload arrays, and wait for that.
+bool mayUpload(const Region &R) {
+  const Directive &D = *R.Construct.D;
+  if (R.IsJoint || D.has(ClauseKind::Async) || !R.allows("slices") ||
+      (R.Opts->Targets & abi::TargetGpu) == 0)
+    return false;
+  return D.has(ClauseKind::Copy) || D.has(ClauseKind::CopyIn) ||
+         (!D.has(ClauseKind::DefaultPresent) &&
+          any_of(R.Inputs, [](const Input &In) {
+            return !In.Covered && !In.IsScalar &&
+                   (In.Map == Mapping::Target || In.Map == Mapping::Object);
+          }));
+}
 
 void describeCopy(Facts &F, StoreLister &Lister, KernelEffects &Known,
                   IRBuilderBase &Host, unsigned Line, Report &Out) {
@@ -200,12 +296,15 @@ std::vector<KernelEffects> findEffects(Facts &F, const Plan &P,
                                        ArrayRef<Extent> Extents,
                                        IRBuilderBase &Host, Report &Out) {
   Value *IsContained = emitContainment(F, Host);
-  std::vector<KernelEffects> All(P.Kernels.size() + 1, {IsContained, {}, {}});
+  std::vector<KernelEffects> All(P.Kernels.size() + 1,
+                                 {IsContained, {}, {}, {}});
   if (!F.Optimistic || IsContained == Host.getFalse())
     return All;
   for (const auto [Index, Kernel] : enumerate(P.Kernels)) {
     StoreLister Lister(F, P, Index, Extents, Host);
     All[Index].Stores = Lister.list();
+    if (All[Index].Stores && mayUpload(F.R))
+      All[Index].Loads = Lister.listLoads();
     if (F.R.allows("swap-copies") && (F.R.Opts->Targets & abi::TargetGpu) != 0)
       describeCopy(F, Lister, All[Index], Host, Kernel.Where.Line, Out);
   }

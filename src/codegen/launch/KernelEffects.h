@@ -29,6 +29,8 @@ struct KernelEffects {
   llvm::Value *IsContained = nullptr;
   /// Nothing if they are not all known.
   std::optional<std::vector<StoreShape>> Stores;
+  /// See `abi::Effects::Loads`. Nothing unless the construct may upload.
+  std::optional<std::vector<StoreShape>> Loads;
   /// Where a kernel that only copies reads its first value.
   std::optional<StoreShape> CopiesFrom;
 };

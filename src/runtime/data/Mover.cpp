@@ -1,5 +1,6 @@
 #include "runtime/data/Mover.h"
 
+#include "abi/ManagedHeap.h"
 #include "runtime/Modules.h"
 #include "runtime/Process.h"
 #include "runtime/Settings.h"
@@ -11,7 +12,6 @@
 namespace gangway::runtime {
 namespace {
 
-constexpr uint64_t LeastPinned = 256 * KiB;
 constexpr uint64_t MostCompared = 4 * MiB;
 
 /// Stores the bytes of `Now` that differ from `Before`, and no others.
@@ -45,7 +45,13 @@ void *Mover::hostVisible(Region &R, const Mapping &M, Address Host) {
   return toPointer(M.toDevice(Host));
 }
 
+void Mover::catchUp(const Region &R, Range OnDevice) {
+  Uploads.sendIfInside(R, OnDevice);
+  Joined.sendIfInside(OnDevice);
+}
+
 void Mover::readDevice(Region &R, Range OnDevice, void *To) {
+  catchUp(R, OnDevice);
   Dev.copy(*R.Work, Direction::Download, OnDevice.Begin, toAddress(To),
            {.Width = OnDevice.size()});
   Dev.wait(*R.Work, nullptr);
@@ -78,7 +84,8 @@ Address Mover::readPointer(Region &R, Mapping &M, Address Holder) {
   return Value;
 }
 
-void Mover::write(Region &R, Mapping &M, Range Host, const void *From) {
+void Mover::write(Region &R, Mapping &M, Range Host, const void *From,
+                  bool IsPointer) {
   Swaps.beforeWrite(M, R.Work);
   M.Uploaded = M.Uploaded.join(Host);
   if (M.Kind == Mapping::Storage::HostVisible) {
@@ -86,7 +93,14 @@ void Mover::write(Region &R, Mapping &M, Range Host, const void *From) {
     return;
   }
   Copies.noteUpload(M, Host, From);
-  Dev.write(*R.Work, M.toDevice(Host.Begin), From, Host.size());
+  const Range OnDevice = Range::at(M.toDevice(Host.Begin), Host.size());
+  if (IsPointer && Joined.isOpen()) {
+    Uploads.sendIfInside(R, OnDevice);
+    Joined.writePointer(OnDevice.Begin, *static_cast<const Address *>(From));
+  } else {
+    catchUp(R, OnDevice);
+    Dev.write(*R.Work, OnDevice.Begin, From, Host.size());
+  }
   R.HasPublished = true;
 }
 
@@ -99,6 +113,15 @@ void Mover::zero(Region &R, Mapping &M) {
   Shadows::forget(M, M.Host);
   Dev.zero(*R.Work, M.OnDevice, M.Host.size());
   R.HasPublished = true;
+}
+
+void Mover::noteUpload(Region &R, Mapping &M, Range Host, bool IsFinal) {
+  M.Uploaded = M.Uploaded.join(Host);
+  if (IsFinal)
+    Copies.noteUpload(M, Host, toPointer(Host.Begin));
+  else
+    Shadows::forget(M, Host);
+  R.TouchesHost = R.HasPublished = true;
 }
 
 void Mover::upload(Region &R, Mapping &M, Range Host) {
@@ -119,15 +142,9 @@ void Mover::upload(Region &R, Mapping &M, Range Host) {
     write(R, M, Host, toPointer(Host.Begin));
     return;
   }
-  M.Uploaded = M.Uploaded.join(Host);
-  if (IsFinal)
-    Copies.noteUpload(M, Host, toPointer(Host.Begin));
-  else
-    Shadows::forget(M, Host);
-  R.TouchesHost = true;
+  noteUpload(R, M, Host, IsFinal);
   Dev.copy(*R.Work, Direction::Upload, M.toDevice(Host.Begin), Host.Begin,
            {.Width = Host.size()});
-  R.HasPublished = true;
 }
 
 void Mover::downloadChanges(Region &R, Mapping &M, Range Host) {
@@ -147,7 +164,7 @@ void Mover::download(Region &R, Mapping &M, Range Host) {
     downloadChanges(R, M, Host);
   else if (M.Kind == Mapping::Storage::HostVisible)
     read(R, M, Host, toPointer(Host.Begin));
-  else if (!isConstant(Host.Begin) && !Slices.download(R, M, Host))
+  else if (!isConstant(Host.Begin))
     Dev.copy(*R.Work, Direction::Download, M.toDevice(Host.Begin), Host.Begin,
              {.Width = Host.size()});
 }
@@ -180,6 +197,28 @@ void Mover::orderAfterWriters(Region &R, const Mapping &M, Range Host) {
   }
 }
 
+bool Mover::handOver(Region &R, Mapping &M, const Cargo &Load) {
+  const Range Host = Range::at(Load.Host, Load.Bytes);
+  const Range OnDevice = Range::at(Load.OnDevice, Load.Bytes);
+  const bool IsUpload = Load.Way == Direction::Upload;
+  if (!M.Attachments.empty() || M.Baseline || Load.BypassesQueue ||
+      (!IsUpload && isConstant(Load.Host)))
+    return false;
+  if (Joined.takes(M)) {
+    Joined.copy(M, Load);
+  } else {
+    catchUp(R, OnDevice);
+    if (IsUpload ? !Uploads.mayHold(R, M, Host) : !Slices.download(R, M, Load))
+      return false;
+    if (IsUpload)
+      Uploads.hold(R, M, Load);
+  }
+  if (IsUpload)
+    noteUpload(R, M, Host, R.IsSync && !Dev.mayWriteHost(Host));
+  R.TouchesHost = true;
+  return true;
+}
+
 void Mover::transfer(Region &R, Mapping &M, Direction Way, Address Start,
                      const Box &Shape, const char *Name) {
   if (Way == Direction::Upload)
@@ -188,10 +227,17 @@ void Mover::transfer(Region &R, Mapping &M, Direction Way, Address Start,
     Swaps.beforeRead(M, R.Work);
   if (Way == Direction::Download && Shape.span() == Shape.Width)
     orderAfterWriters(R, M, Range::at(Start, Shape.Width));
-  const WorkSpan Copying(Dev, R,
-                         {Way, Name, Start, M.toDevice(Start), Shape.volume(),
-                          M.IsPinned ? abi::FromPinned : 0U,
-                          M.Kind == Mapping::Storage::HostVisible});
+  const Cargo Load{Way,
+                   Name,
+                   Start,
+                   M.toDevice(Start),
+                   Shape.volume(),
+                   M.isPinned() ? abi::FromPinned : 0U,
+                   M.Kind == Mapping::Storage::HostVisible};
+  if (Shape.span() == Shape.Width && handOver(R, M, Load))
+    return;
+  catchUp(R, Range::at(Load.OnDevice, Shape.span()));
+  const WorkSpan Copying(Dev, R, Load);
   if (Shape.Rows > 1 && M.Attachments.empty() &&
       M.Kind != Mapping::Storage::HostVisible) {
     if (Way == Direction::Upload) {
@@ -224,7 +270,7 @@ void Mover::transfer(Region &R, Mapping &M, Direction Way, Address Start,
 }
 
 void Mover::pinIfAsked(Mapping &M) {
-  if (M.IsPinned || M.Host.size() < LeastPinned ||
+  if (M.isPinned() || M.Host.size() < abi::LeastPinnedBytes ||
       !(allTargets() & abi::TargetPinned) ||
       !settings().allows(Overlap::Pinning) || isConstant(M.Host.Begin))
     return;

@@ -1,6 +1,7 @@
 #ifndef GANGWAY_RUNTIME_DATA_MOVER_H
 #define GANGWAY_RUNTIME_DATA_MOVER_H
 
+#include "runtime/data/JoinedCopies.h"
 #include "runtime/data/Shadows.h"
 #include "runtime/overlap/CopySwaps.h"
 #include "runtime/overlap/SlicedKernels.h"
@@ -10,8 +11,10 @@ namespace gangway::runtime {
 /// Moves the bytes of mappings, in the order of a region's queue.
 class Mover {
 public:
-  Mover(Device &Dev, CopySwaps &Swaps, SlicedKernels &Slices, Shadows &Copies)
-      : Dev(Dev), Swaps(Swaps), Slices(Slices), Copies(Copies) {}
+  Mover(Device &Dev, CopySwaps &Swaps, HeldUploads &Uploads,
+        SlicedKernels &Slices, JoinedCopies &Joined, Shadows &Copies)
+      : Dev(Dev), Swaps(Swaps), Uploads(Uploads), Slices(Slices),
+        Joined(Joined), Copies(Copies) {}
 
   /// Leaves attached pointers as they are, on both sides.
   void transfer(Region &R, Mapping &M, Direction Way, Address Start,
@@ -26,7 +29,8 @@ public:
   void read(Region &R, Mapping &M, Range Host, void *To,
             bool IsPointer = false);
   Address readPointer(Region &R, Mapping &M, Address Holder);
-  void write(Region &R, Mapping &M, Range Host, const void *From);
+  void write(Region &R, Mapping &M, Range Host, const void *From,
+             bool IsPointer = false);
   void readDevice(Region &R, Range OnDevice, void *To);
 
   /// Pins the mapping's host memory if the program was built to.
@@ -39,6 +43,11 @@ public:
 
 private:
   void orderAfterWriters(Region &R, const Mapping &M, Range Host);
+  /// Sends the copies of those bytes that have been put off.
+  void catchUp(const Region &R, Range OnDevice);
+  /// False if the copy is not put off, joined with others or sliced.
+  bool handOver(Region &R, Mapping &M, const Cargo &Load);
+  void noteUpload(Region &R, Mapping &M, Range Host, bool IsFinal);
   void upload(Region &R, Mapping &M, Range Host);
   void download(Region &R, Mapping &M, Range Host);
   void downloadChanges(Region &R, Mapping &M, Range Host);
@@ -46,7 +55,9 @@ private:
 
   Device &Dev;
   CopySwaps &Swaps;
+  HeldUploads &Uploads;
   SlicedKernels &Slices;
+  JoinedCopies &Joined;
   Shadows &Copies;
 };
 

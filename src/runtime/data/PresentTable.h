@@ -45,6 +45,9 @@ struct ShadowPage {
 
 /// Device memory in which several mappings lie as they do on the host.
 struct SharedBlock {
+  /// The rows of a `T **` are no pieces of one object, and only share memory.
+  bool holdsRows() const { return Host.empty(); }
+
   Range Host;
   Address OnDevice = 0;
 };
@@ -86,6 +89,7 @@ struct Mapping {
 
   Address toDevice(Address A) const { return OnDevice + (A - Host.Begin); }
   Address toHost(Address A) const { return Host.Begin + (A - OnDevice); }
+  bool isPinned() const { return IsAlwaysPinned || IsPinned; }
   bool isReferenced() const { return Structured != 0 || Dynamic != 0; }
   /// The same for the elements of a guest, or else for the mapping's own.
   bool isReferenced(const Guest *G) const {
@@ -131,6 +135,8 @@ struct Mapping {
   std::vector<Writer> Writers;
 
   Storage Kind = Storage::Allocated;
+  /// It was pinned when it was allocated, or else until it is unmapped.
+  bool IsAlwaysPinned = false;
   bool IsPinned = false;
   std::shared_ptr<SharedBlock> Block;
   /// The directive that made it made another from the same base.

@@ -131,10 +131,7 @@ void SeparateData::reference(Region &R, abi::Item &I, Mapping &M, Range Section,
   if (I.Holder)
     Links.push_back({toAddress(I.Holder), toAddress(I.Device), &M});
   if (I.IndirectDims)
-    forEachRow(I, [&](abi::Item &Row) {
-      if (!useManaged(R, Row))
-        enter(R, Row);
-    });
+    enterRows(R, I);
 }
 
 void SeparateData::enter(Region &R, abi::Item &I,
@@ -334,6 +331,8 @@ void SeparateData::carryOut(Region &R, abi::Item &I,
 }
 
 void SeparateData::apply(Region &R, std::span<abi::Item> Items) {
+  Uploads.sendIfNotOf(R);
+  const JoinedCopies::Scope Joining(Joined, R);
   startBatch(R);
   ItemsOfCall = Items;
   FirstHoldOfCall = R.Holds.size();
@@ -368,6 +367,8 @@ void SeparateData::apply(Region &R, std::span<abi::Item> Items) {
 }
 
 void SeparateData::leave(Region &R) {
+  Uploads.send(&R);
+  const JoinedCopies::Scope Joining(Joined, R);
   for (const Region::Hold &H : R.Holds) {
     --H.Target->Structured;
     H.Target->Bindings -= H.IsImplicit;
@@ -392,6 +393,8 @@ void SeparateData::leave(Region &R) {
       vacate(M, H.AsGuest);
     UsesGaps |= H.IsOfGaps && H.CopiesOut;
   }
+  Joined.send();
+  Uploads.finish(R);
   // A later copy would undo what the host goes on to store there.
   if (UsesGaps && !R.IsSync)
     Dev.wait(*R.Work, nullptr);

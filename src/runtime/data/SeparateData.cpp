@@ -7,6 +7,7 @@
 #include "runtime/data/Section.h"
 #include "runtime/events/Events.h"
 #include "runtime/managed/ManagedHeap.h"
+#include "runtime/managed/PinnedHeap.h"
 
 #include <cinttypes>
 #include <cstring>
@@ -53,7 +54,10 @@ Mapping &SeparateData::create(Region &R, const abi::Item &I, Range Host,
                               const std::shared_ptr<SharedBlock> &In) {
   Address OnDevice = 0;
   Mapping::Storage Kind = Mapping::Storage::InBlock;
-  if (In) {
+  const bool IsRow = !In && NextRow.Block && NextRow.Host == Host;
+  if (IsRow) {
+    OnDevice = NextRow.OnDevice;
+  } else if (In) {
     OnDevice = In->OnDevice + (Host.Begin - In->Host.Begin);
   } else if ((I.Flags & abi::Result) && R.isCompute() && R.IsSync &&
              Host.size() <= MostHostVisible) {
@@ -74,9 +78,10 @@ Mapping &SeparateData::create(Region &R, const abi::Item &I, Range Host,
   M.MadeIn = R.Batch;
   M.MadeAt = M.PointersSeenAt = Copies.now();
   M.Kind = Kind;
-  M.Block = In;
+  M.Block = IsRow ? NextRow.Block : In;
+  M.IsAlwaysPinned = isPinnedForGood(Host);
   M.SpareBytes = SpareBytes;
-  if (!In)
+  if (!M.Block)
     signal(acc_ev_alloc, R, M);
   signal(acc_ev_create, R, M);
   if (I.Flags & abi::Zero)
@@ -89,8 +94,10 @@ void SeparateData::releaseStorage(Region &R, Mapping &M) {
     return;
   if (!M.Block) {
     signal(acc_ev_free, R, M);
+    Joined.sendIfInside(Range::at(M.OnDevice, M.Host.size()));
     Dev.release(*R.Work, M.OnDevice);
   } else if (M.Block.use_count() == 1) {
+    Joined.send();
     // Other queues may still work on the pieces that went earlier.
     Dev.orderAfterAll(*R.Work);
     Dev.release(*R.Work, M.Block->OnDevice);
@@ -101,8 +108,10 @@ void SeparateData::releaseStorage(Region &R, Mapping &M) {
 void SeparateData::destroy(Region &R, Mapping &M) {
   Swaps.beforeDelete(M, R.Work);
   orderAfterUsers(R, M);
-  if (M.IsPinned)
+  if (M.IsPinned) {
+    Joined.send();
     Dev.unpin(M.Host);
+  }
   signal(acc_ev_delete, R, M);
   releaseStorage(R, M);
   Table.erase(M);
@@ -238,6 +247,7 @@ void SeparateData::write(Region &R, Address To, const void *From,
 }
 
 void SeparateData::launch(Region &R, const LaunchRequest &Request, Lock *Held) {
+  Uploads.sendIfNotOf(R);
   const uint32_t Flags = Request.Kernel.Flags;
   const bool WritesPointers = (Flags & abi::WritesPointers) != 0;
   if ((Flags & abi::WritesUnknown) && !Request.has(abi::Contained)) {
@@ -255,6 +265,7 @@ void SeparateData::launch(Region &R, const LaunchRequest &Request, Lock *Held) {
   R.Batch = ++Serials;
   R.TouchesHost |= !Request.has(abi::Contained);
   R.IsSliced = !Swaps.replaces(Request) && Slices.launch(Request, Held);
+  Uploads.send(&R);
 }
 
 Address SeparateData::deviceAddress(Range Host) {
@@ -282,6 +293,7 @@ Address SeparateData::hostAddress(Address OnDevice) {
 }
 
 Range SeparateData::extentOnDevice(Address Inside) {
+  Uploads.send(nullptr);
   if (const Mapping *M = Table.findOnDevice(Inside))
     return Range::at(M->OnDevice, M->Host.size());
   const ManagedBlock *Block = findManaged(Inside);

@@ -11,8 +11,9 @@ namespace gangway::runtime {
 class SeparateData final : public DataEnvironment {
 public:
   explicit SeparateData(Device &Dev)
-      : DataEnvironment(Dev), Swaps(Dev, Table), Slices(Dev),
-        Bytes(Dev, Swaps, Slices, Copies), Managed(Dev) {}
+      : DataEnvironment(Dev), Swaps(Dev, Table), Uploads(Dev),
+        Slices(Dev, Uploads), Joined(Dev),
+        Bytes(Dev, Swaps, Uploads, Slices, Joined, Copies), Managed(Dev) {}
 
   // SeparateClauses.cpp
   void apply(Region &R, std::span<abi::Item> Items) override;
@@ -59,6 +60,12 @@ private:
     Mapping *What;
     Range Host;
     std::shared_ptr<SharedBlock> Block;
+  };
+  /// Where `create` is to put a row.
+  struct RowPlace {
+    Range Host;
+    std::shared_ptr<SharedBlock> Block;
+    Address OnDevice = 0;
   };
 
   // SeparateClauses.cpp
@@ -137,6 +144,9 @@ private:
   void move(Region &R, std::span<const Move> Moves);
   void moveOne(Region &R, const Move &To);
 
+  // SeparateRows.cpp
+  void enterRows(Region &R, const abi::Item &I);
+
   // SeparatePointers.cpp
   void attach(Region &R, Link L);
   void detach(Region &R, Address Holder, bool Finalize);
@@ -176,11 +186,14 @@ private:
 
   PresentTable Table;
   CopySwaps Swaps;
+  HeldUploads Uploads;
   SlicedKernels Slices;
+  JoinedCopies Joined;
   Shadows Copies;
   Mover Bytes;
   ManagedData Managed;
   std::vector<Link> Links;
+  RowPlace NextRow;
   /// Those of the running call of `apply`, and the first hold that it made.
   std::span<abi::Item> ItemsOfCall;
   size_t FirstHoldOfCall = 0;

@@ -8,6 +8,7 @@
 #include "runtime/data/Section.h"
 #include "runtime/data/SeparateData.h"
 #include "runtime/data/Sweeps.h"
+#include "runtime/managed/PinnedHeap.h"
 
 #include <utility>
 
@@ -82,6 +83,8 @@ void SeparateData::move(Region &R, std::span<const Move> Moves) {
   std::set<const Mapping *> Moving;
   for (const Move &Each : Moves)
     Moving.insert(Each.What);
+  Uploads.send(&R);
+  Joined.send();
   Dev.orderAfterAll(*R.Work);
   for (Mapping *M : Table.all()) {
     findMovedPointers(R, *M, M->Host);
@@ -98,6 +101,7 @@ void SeparateData::move(Region &R, std::span<const Move> Moves) {
     A.Value = F.Target->toDevice(A.Host);
     setPointer(R, *F.In, F.Holder, A.Value, F.Target);
   }
+  Joined.send();
   // Any queue may use the new place next.
   Dev.wait(*R.Work, nullptr);
 }
@@ -114,6 +118,7 @@ void SeparateData::moveOne(Region &R, const Move &To) {
     Dev.copyWithin(*R.Work, Old + Shift, Old, M.Host.size());
   if (To.Host != M.Host) {
     M.Shadow.clear();
+    M.IsAlwaysPinned = isPinnedForGood(To.Host);
     if (std::exchange(M.IsPinned, false))
       Dev.unpin(M.Host);
   }
@@ -230,7 +235,7 @@ std::vector<Mapping *> SeparateData::findUsedPieces(const abi::Item &I,
   for (Mapping *Other : Table.findAllByBase(baseOf(I)))
     if (Other->MadeIn == M.MadeIn || (MayUseAny && Other->Dynamic != 0))
       Pieces.push_back(Other);
-  if (M.Block)
+  if (M.Block && !M.Block->holdsRows())
     for (Mapping *Other : Table.findAll(M.Block->Host))
       if (Other->Block == M.Block)
         Pieces.push_back(Other);

@@ -47,6 +47,7 @@ void warnOfOldTarget(const Region &R, const Mapping &M) {
 } // namespace
 
 void SeparateData::escape(Mapping &First) {
+  Uploads.send(nullptr);
   for (std::vector<Mapping *> Left{&First}; !Left.empty();) {
     Mapping &M = *Left.back();
     Left.pop_back();
@@ -57,7 +58,7 @@ void SeparateData::escape(Mapping &First) {
     for (const auto &[Holder, A] : M.Attachments)
       if (Mapping *Target = Table.findByBase(A.Host))
         Left.push_back(Target);
-    if (M.Block)
+    if (M.Block && !M.Block->holdsRows())
       for (Mapping *Neighbour : Table.findAll(M.Block->Host))
         if (Neighbour->Block == M.Block)
           Left.push_back(Neighbour);
@@ -79,7 +80,7 @@ void SeparateData::setPointer(Region &R, Mapping &M, Address Holder,
   if (Target && M.HasEscaped)
     escape(*Target);
   noteUse(R, M);
-  Bytes.write(R, M, pointerAt(Holder), &Value);
+  Bytes.write(R, M, pointerAt(Holder), &Value, /*IsPointer=*/true);
 }
 
 void SeparateData::pointAtHostTarget(Region &R, Mapping &M, Address Holder,

@@ -89,9 +89,12 @@ Queue &Device::queue(int64_t Id) {
   return *Slot;
 }
 
-Queue &Device::sideQueue() {
-  if (!Side)
+Queue &Device::sideQueue(Direction Way) {
+  std::unique_ptr<Queue> &Side = Sides[static_cast<size_t>(Way)];
+  if (!Side) {
     Side = createQueue(false);
+    Side->Id = Way == Direction::Upload ? abi::SideUploads : abi::SideDownloads;
+  }
   return *Side;
 }
 

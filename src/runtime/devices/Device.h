@@ -11,6 +11,7 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <thread>
 #include <vector>
@@ -119,6 +120,8 @@ struct Queue {
   uint64_t Seen = 0;
   /// How many of them the program has told another queue to wait for.
   uint64_t Awaited = 0;
+  /// How many there were once the last kernel that a tool timed was in it.
+  uint64_t AfterTimedKernel = 0;
   /// The program has the native handle, and may add work that we do not count.
   bool IsExposed = false;
   /// How many directives that name it are under way. Only then is a handle that
@@ -185,6 +188,8 @@ struct LaunchRequest {
   /// A slice of the gangs along the slowest axis, or 0 of them for all.
   uint32_t FirstGang = 0;
   uint32_t NumGangs = 0;
+  /// For the profiler: other kernels whose work this launch also does.
+  std::span<const abi::Kernel *const> Joined = {};
 };
 
 /// Memory, queues and kernels of one device. It is never destroyed.
@@ -217,7 +222,7 @@ public:
   /// Null if it has never been used.
   Queue *findQueue(int64_t Id);
   /// For copies that overlap with the synchronous queue's kernels.
-  Queue &sideQueue();
+  Queue &sideQueue(Direction Way);
   bool hasAsyncQueues() const { return Queues.size() > 1; }
   void waitAll(Lock *Held);
   void orderAfterAll(Queue &Q);
@@ -300,6 +305,9 @@ public:
   virtual uint64_t worthwhile(uint64_t Bytes) const { return Bytes; }
   /// Drops all that refers to a module. The queues are empty.
   virtual void forget(const abi::Module &) {}
+  /// Does now what would slow the first kernels, since the program has asked to
+  /// initialise the device.
+  virtual void warmUp() {}
   /// The process is exiting, though its destructors may still make calls.
   virtual void prepareForExit() {}
 
@@ -331,7 +339,7 @@ private:
   DeviceMutex Mutex{*this};
   std::thread::id Reserver;
   std::array<std::unique_ptr<Queue>, NumberedQueues + 2> Slots;
-  std::unique_ptr<Queue> Side;
+  std::array<std::unique_ptr<Queue>, 2> Sides;
   std::vector<Queue *> Queues;
 };
 

@@ -4,6 +4,7 @@
 
 #include "abi/Abi.h"
 #include "abi/LaunchTests.h"
+#include "abi/ManagedHeap.h"
 #include "abi/MpiStub.h"
 #include "abi/Overlap.h"
 #include "abi/Primitives.h"

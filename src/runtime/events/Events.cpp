@@ -5,6 +5,7 @@
 #include "runtime/Process.h"
 #include "runtime/events/Notify.h"
 
+#include <cmath>
 #include <cstring>
 
 namespace gangway::runtime {
@@ -26,6 +27,20 @@ acc_construct_t parentOf(const abi::Site &Where) {
   return Where.Function && std::strcmp(Where.Function, "declare") == 0
              ? acc_construct_declare
              : acc_construct_runtime_api;
+}
+
+/// Says where and when work begins.
+void place(abi::Work &W, Device &Dev, const Region &R, const Queue &In) {
+  if (!Dev.Info)
+    Dev.Info = &describeDevice({Dev.type(), Dev.number()});
+  const DeviceInfo &Info = *Dev.Info;
+  W.Where = R.Where;
+  W.DeviceType = Dev.type();
+  W.DeviceNumber = Dev.number();
+  W.DeviceName = Info.Name.c_str();
+  W.DevicePeaks = &Info.Peaks;
+  W.Queue = In.Id;
+  W.Queued = W.Start = W.End = abi::now();
 }
 
 } // namespace
@@ -96,7 +111,8 @@ WaitSpan::WaitSpan(const Device &Dev, const Region &R, const int64_t *Awaited) {
 WorkSpan::WorkSpan(Device &Dev, const Region &R, const Cargo &Load) : Dev(Dev) {
   if (Dev.sharesMemory())
     return;
-  notifyTransfer(Dev, R.Where, Load.Way, Load.Name, Load.Bytes);
+  if (!Load.Side)
+    notifyTransfer(Dev, R.Where, Load.Way, Load.Name, Load.Bytes);
   if (!hasTools())
     return;
   const bool IsUpload = Load.Way == Direction::Upload;
@@ -113,8 +129,9 @@ WorkSpan::WorkSpan(Device &Dev, const Region &R, const Cargo &Load) : Dev(Dev) {
   Work->Bytes = Load.Bytes;
   Work->Variable = Load.Name;
   Work->Host = toPointer(Load.Host);
-  Timed = Load.BypassesQueue ? nullptr : R.Work;
-  startTiming(R);
+  Queue &In = Load.Side ? *Load.Side : *R.Work;
+  Timed = Load.BypassesQueue ? nullptr : &In;
+  startTiming(R, In);
 }
 
 WorkSpan::WorkSpan(Device &Dev, const LaunchRequest &Request,
@@ -142,24 +159,26 @@ WorkSpan::WorkSpan(Device &Dev, const LaunchRequest &Request,
   Work->Code = &K;
   Work->Bytes = Request.Shape.Bytes;
   Work->Flops = Request.Shape.Flops;
+  if (Request.NumGangs != 0) {
+    const double Share = double(Request.NumGangs) /
+                         double(Request.Shape.Grid[Request.Effects->Axis]);
+    Work->Bytes = std::llround(Share * double(Work->Bytes));
+    Work->Flops = std::llround(Share * double(Work->Flops));
+    Work->Flags = abi::IsSlice | (Request.FirstGang ? abi::Continues : 0U);
+  } else if (const Queue &Q = *Request.From.Work;
+             Request.From.IsSync && Q.Seen < Q.AfterTimedKernel) {
+    Work->Flags = abi::FollowsAtOnce;
+  }
   Work->Registers = Registers;
+  Work->Joined.assign(Request.Joined.begin(), Request.Joined.end());
   std::ranges::copy(Grid, Work->Grid);
   std::ranges::copy(Block, Work->Block);
   Timed = Dev.sharesMemory() ? nullptr : Request.From.Work;
-  startTiming(Request.From);
+  startTiming(Request.From, *Request.From.Work);
 }
 
-void WorkSpan::startTiming(const Region &R) {
-  if (!Dev.Info)
-    Dev.Info = &describeDevice({Dev.type(), Dev.number()});
-  const DeviceInfo &Info = *Dev.Info;
-  Work->Where = R.Where;
-  Work->DeviceType = Dev.type();
-  Work->DeviceNumber = Dev.number();
-  Work->DeviceName = Info.Name.c_str();
-  Work->DevicePeaks = &Info.Peaks;
-  Work->Queue = R.Work->Id;
-  Work->Queued = Work->Start = abi::now();
+void WorkSpan::startTiming(const Region &R, const Queue &In) {
+  place(*Work, Dev, R, In);
   if (Timed)
     Dev.startTiming(*Timed, *Work);
 }
@@ -167,10 +186,23 @@ void WorkSpan::startTiming(const Region &R) {
 WorkSpan::~WorkSpan() {
   if (Timed) {
     Dev.stopTiming(*Timed, *Work);
+    if (Work->Code)
+      Timed->AfterTimedKernel = Timed->Submitted;
   } else if (Work) {
     Work->End = abi::now();
     reportWork(*Work);
   }
+}
+
+void signalSwap(Device &Dev, const LaunchRequest &Request) {
+  notifySwap(Dev, Request.Kernel.Where);
+  if (!hasWatcher())
+    return;
+  abi::Work Spared;
+  Spared.Flags = abi::WasSwapped;
+  Spared.Code = &Request.Kernel;
+  place(Spared, Dev, Request.From, *Request.From.Work);
+  reportWork(Spared);
 }
 
 void signalData(acc_event_t What, const Device &Dev, const Region &R,

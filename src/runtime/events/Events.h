@@ -70,6 +70,9 @@ struct Cargo {
   uint32_t Flags = 0;
   /// The host does the copy itself.
   bool BypassesQueue = false;
+  /// If not null, this is the queue of a copy, or of a slice of one, that
+  /// `NV_ACC_NOTIFY` has already shown.
+  Queue *Side = nullptr;
 };
 
 /// The scope in which a kernel or a copy goes to the region's queue.
@@ -84,7 +87,7 @@ public:
   ~WorkSpan();
 
 private:
-  void startTiming(const Region &R);
+  void startTiming(const Region &R, const Queue &In);
 
   Device &Dev;
   /// Null if the host's clock times it.
@@ -93,6 +96,8 @@ private:
   std::array<size_t, 3> Gangs;
 };
 
+/// Two arrays have swapped their memory in place of this launch.
+void signalSwap(Device &Dev, const LaunchRequest &Request);
 /// Signals that a mapping, or device memory, has come or gone.
 void signalData(acc_event_t What, const Device &Dev, const Region &R,
                 const char *Name, Address Host, Address OnDevice,

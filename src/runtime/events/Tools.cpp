@@ -23,6 +23,7 @@ struct Callback {
   acc_callback Call;
   unsigned Registrations = 1;
   bool IsOn = true;
+  bool FollowsOptimizations = false;
 };
 
 struct Listeners {
@@ -49,10 +50,16 @@ public:
     Listeners Next = *Current;
     Edit(Next);
     uint32_t Bits = Next.Watchers.empty() ? 0 : 1;
-    for (unsigned Event = 1; Event < acc_ev_last; ++Event)
-      if (!Next.IsOff[acc_ev_none] && !Next.IsOff[Event] &&
-          !Next.Callbacks[Event].empty())
+    bool NeedsEachAlone = false;
+    for (unsigned Event = 1; Event < acc_ev_last; ++Event) {
+      if (Next.IsOff[acc_ev_none] || Next.IsOff[Event])
+        continue;
+      for (const Callback &Each : Next.Callbacks[Event]) {
         Bits |= 1U << Event;
+        NeedsEachAlone |= !Each.FollowsOptimizations;
+      }
+    }
+    ToolsNeedEachAlone = NeedsEachAlone;
     Current = std::make_shared<const Listeners>(std::move(Next));
     Interest = Bits;
   }
@@ -100,6 +107,12 @@ void set(acc_event_t Event, acc_callback Call, acc_register_t How, bool On) {
                 static_cast<int>(How)),
          acc_error_invalid_argument);
   }
+}
+
+void registerFollower(acc_event_t Event, acc_callback Call, acc_register_t) {
+  Registry::get().change([&](Listeners &L) {
+    L.Callbacks[Event].push_back({.Call = Call, .FollowsOptimizations = true});
+  });
 }
 
 bool isEnd(acc_event_t Event) {
@@ -174,6 +187,8 @@ acc_query_fn lookUp(const char *Name) {
     return reinterpret_cast<acc_query_fn>(&__gw_release);
   if (Name && std::strcmp(Name, abi::WatchName) == 0)
     return reinterpret_cast<acc_query_fn>(&addWatcher);
+  if (Name && std::strcmp(Name, abi::FollowName) == 0)
+    return reinterpret_cast<acc_query_fn>(&registerFollower);
   if (Name && std::strcmp(Name, abi::ObserveName) == 0)
     return reinterpret_cast<acc_query_fn>(&observe);
   return nullptr;

@@ -21,6 +21,9 @@ inline bool hasCallback(acc_event_t Event) {
 }
 inline bool hasWatcher() { return hasCallback(acc_ev_none); }
 
+/// Whether some callback expects each directive to do just what it says.
+inline constinit std::atomic<bool> ToolsNeedEachAlone;
+
 /// Starts the tools that the program holds, preloads or names in
 /// `ACC_PROFLIB`, and `NV_ACC_TIME`. Only the first call does anything.
 void loadTools();

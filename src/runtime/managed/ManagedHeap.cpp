@@ -6,9 +6,9 @@
 #include "runtime/Settings.h"
 #include "runtime/devices/nvidia/ManagedChunks.h"
 #include "runtime/devices/nvidia/MemoryPool.h"
+#include "runtime/managed/Frames.h"
 #include "runtime/managed/Slabs.h"
 
-#include <atomic>
 #include <cinttypes>
 #include <sys/mman.h>
 #include <utility>
@@ -16,25 +16,7 @@
 namespace gangway::runtime {
 namespace {
 
-/// Chunks are whole frames, so one flag for each frame tells what is managed.
-constexpr uint64_t FrameBytes = 2 * MiB;
-constexpr uint64_t AddressSpace = uint64_t{1} << 47;
-/// The pool keeps free chunks up to this size, or the size of those in use.
-constexpr uint64_t MostIdle = 256 * MiB;
-
-/// Only the pages of it that are written take memory.
-constinit std::atomic<std::atomic<bool> *> Frames;
-
-void *mapPages(uint64_t Bytes) {
-  void *Pages = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return Pages == MAP_FAILED ? nullptr : Pages;
-}
-
-void markFrames(Range Chunk, bool IsManaged) {
-  for (Address A = Chunk.Begin; A < Chunk.End; A += FrameBytes)
-    Frames.load()[A / FrameBytes] = IsManaged;
-}
+constinit Frames ManagedFrames;
 
 class Heap {
 public:
@@ -54,12 +36,7 @@ private:
     Range Used;
   };
 
-  Heap() {
-    Frames =
-        static_cast<std::atomic<bool> *>(mapPages(AddressSpace / FrameBytes));
-    if (!Frames)
-      fail(nullptr, "out of memory for the table of managed memory");
-  }
+  Heap() { ManagedFrames.open(); }
 
   Range obtain(uint64_t Bytes) const;
   void giveBack(Range Obtained) const;
@@ -89,7 +66,7 @@ Range Heap::obtain(uint64_t Bytes) const {
     return {};
   const Address Start =
       IsGpu ? obtainManagedChunk(currentNumber(acc_device_nvidia), Bytes)
-            : toAddress(mapPages(Bytes));
+            : mapPages(Bytes);
   return Start ? Range::at(Start, Bytes) : Range();
 }
 
@@ -103,29 +80,28 @@ void Heap::giveBack(Range Obtained) const {
 Address Heap::obtainChunk(uint64_t Bytes) {
   Heap &H = get();
   Range Obtained = H.obtain(Bytes);
-  if (Obtained.Begin % FrameBytes != 0) {
+  if (Obtained.Begin % Frames::Bytes != 0) {
     H.giveBack(Obtained);
-    Obtained = H.obtain(Bytes + FrameBytes);
+    Obtained = H.obtain(Bytes + Frames::Bytes);
   }
   if (Obtained.empty())
     return 0;
-  const Range Used = Range::at(roundUp(Obtained.Begin, FrameBytes), Bytes);
-  markFrames(Used, true);
+  const Range Used = Range::at(roundUp(Obtained.Begin, Frames::Bytes), Bytes);
+  ManagedFrames.mark(Used, true);
   H.Chunks.emplace(Used.Begin, Chunk{Obtained, Used});
   return Used.Begin;
 }
 
 void Heap::returnChunk(Address Start) {
   const Chunk Gone = get().Chunks.extract(Start).mapped();
-  markFrames(Gone.Used, false);
+  ManagedFrames.mark(Gone.Used, false);
   get().giveBack(Gone.Obtained);
 }
 
 Address Heap::takeFrom(MemoryPool &Pool, uint64_t Bytes) {
   if (const Address Start = Pool.take(Bytes))
     return Start;
-  const uint64_t InUse = Pool.held() - Pool.unused();
-  Pool.trim(InUse + std::max(InUse, MostIdle));
+  Pool.trimIdle();
   if (const Address Start = Pool.grow(Bytes))
     return Start;
   Small.trim(0);
@@ -194,7 +170,8 @@ void Heap::release(ManagedBlock &Block) {
 } // namespace
 
 Address allocateManaged(uint64_t Bytes, uint64_t Alignment) {
-  if (hasFailed() || Bytes >= AddressSpace || Alignment >= AddressSpace)
+  if (hasFailed() || Bytes >= Frames::AddressSpace ||
+      Alignment >= Frames::AddressSpace)
     return 0;
   const acc_device_t Type = servingType(acc_device_default);
   if (Type != acc_device_nvidia && Type != acc_device_emulated)
@@ -210,9 +187,7 @@ bool releaseManaged(Address A) {
     return true;
   ManagedBlock *Block = Heap::get().find(A);
   if (!Block || Block->Bytes.Begin != A)
-    fail(nullptr, format("the program frees 0x%" PRIx64 ", which it has not "
-                         "allocated, or has already freed",
-                         A));
+    failToFree(A);
   if (Device *Dev = Block->AsyncUser) {
     Lock Held = Dev->lock();
     Dev->waitAll(&Held);
@@ -221,13 +196,9 @@ bool releaseManaged(Address A) {
   return true;
 }
 
-bool hasManagedHeap() { return Frames != nullptr; }
+bool hasManagedHeap() { return ManagedFrames.isOpen(); }
 
-bool isManaged(Address A) {
-  const std::atomic<bool> *Table = Frames.load(std::memory_order_acquire);
-  return Table && A < AddressSpace &&
-         Table[A / FrameBytes].load(std::memory_order_acquire);
-}
+bool isManaged(Address A) { return ManagedFrames.holds(A); }
 
 ManagedBlock *findManaged(Address A) {
   return isManaged(A) ? Heap::get().find(A) : nullptr;

@@ -1,6 +1,6 @@
 #include "runtime/overlap/CopySwaps.h"
 
-#include "runtime/events/Notify.h"
+#include "runtime/events/Events.h"
 #include "runtime/overlap/Stores.h"
 #include "runtime/overlap/Switches.h"
 
@@ -199,7 +199,7 @@ bool CopySwaps::replaces(const LaunchRequest &Request) {
   P->IsRefilled = false;
   if (Swaps) {
     Table.swapStorage(*P->Target, *P->Source);
-    notifySwap(Dev, Request.Kernel.Where);
+    signalSwap(Dev, Request);
   }
   return Swaps;
 }

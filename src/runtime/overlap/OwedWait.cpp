@@ -1,6 +1,7 @@
 #include "runtime/overlap/OwedWait.h"
 
 #include "runtime/Process.h"
+#include "runtime/events/Events.h"
 #include "runtime/events/Notify.h"
 #include "runtime/overlap/Switches.h"
 
@@ -22,6 +23,8 @@ struct OwedOutputs {
 /// All of it is in the synchronous queue of one device.
 struct Debt {
   Context *On = nullptr;
+  /// The last directive that added to it.
+  abi::Site Where{};
   /// The program may pass the data to code that is not ordered with the queue.
   bool HasEscaped = false;
   size_t NumLaunches = 0;
@@ -31,6 +34,12 @@ struct Debt {
 };
 
 constinit thread_local Debt Owed;
+
+/// Tells tools of a wait that comes later than its directive.
+void beginLateWait(Span &Scope, const Device &Dev) {
+  if (hasTools())
+    Scope.begin(acc_ev_wait_start, Event(Owed.Where, Dev.type(), Dev.number()));
+}
 
 void deliver(Device &Dev, Lock &Held) {
   const Region::Send *Next = Owed.Sends.data();
@@ -55,13 +64,14 @@ bool mayOweWait(const Region &R) {
       R.isStructured() || (R.Where.Kind <= abi::Construct::Update &&
                            !R.Owner->Dev.hasAsyncQueues());
   return R.IsSync && !R.TouchesHost && IsOrdered && R.Where.File &&
-         !R.Owner->Dev.sharesMemory() && !isWatched() &&
+         !R.Owner->Dev.sharesMemory() && !mustRunAlone() &&
          std::ranges::none_of(
              R.Holds, [&](const Region::Hold &H) { return R.willDownload(H); });
 }
 
 void oweWait(const Region &R) {
   Owed.On = R.Owner;
+  Owed.Where = R.Where;
   Owed.HasEscaped |= std::ranges::any_of(
       R.Holds, [](const Region::Hold &H) { return H.HasEscaped; });
 }
@@ -82,6 +92,7 @@ PendingOutputs *oweOutputs(Region &R, const abi::Launch &L,
     return nullptr;
   }
   Owed.On = R.Owner;
+  Owed.Where = R.Where;
   for (const Region::Send &S : R.Sends)
     Owed.Sends[Owed.NumSends++] = S;
   OwedOutputs &Launch = Owed.Launches[Owed.NumLaunches++];
@@ -94,16 +105,21 @@ void deliverOutputs() {
   if (Owed.NumLaunches == 0)
     return;
   Lock Held = Owed.On->Dev.lock();
+  Span Waiting;
+  beginLateWait(Waiting, Owed.On->Dev);
   deliver(Owed.On->Dev, Held);
 }
 
-void settle() {
+void settle(bool IsLate) {
   if (!Owed.On)
     return;
   Device &Dev = std::exchange(Owed.On, nullptr)->Dev;
   Lock Held = Dev.lock();
-  deliver(Dev, Held);
   Queue &Q = Dev.queue(abi::AsyncSync);
+  Span Waiting;
+  if (IsLate && Q.Seen != Q.Submitted)
+    beginLateWait(Waiting, Dev);
+  deliver(Dev, Held);
   if (Q.Seen != Q.Submitted)
     notifyWait(Dev, "kernels");
   if (std::exchange(Owed.HasEscaped, false))

@@ -20,7 +20,8 @@ PendingOutputs *oweOutputs(Region &R, const abi::Launch &L,
 // The caller of these holds no device's lock.
 
 void deliverOutputs();
-void settle();
+/// Unless `IsLate`, tools count the wait as part of the running directive.
+void settle(bool IsLate = true);
 /// Settles, unless the owed work is earlier in the same queue.
 void settleBefore(const Context &C, int64_t Async);
 

@@ -1,6 +1,7 @@
 #include "runtime/overlap/SlicedKernels.h"
 
 #include "abi/Primitives.h"
+#include "runtime/events/Notify.h"
 #include "runtime/overlap/Stores.h"
 #include "runtime/overlap/Switches.h"
 
@@ -9,10 +10,8 @@
 namespace gangway::runtime {
 namespace {
 
-/// A slice's copy must take far longer than a launch. Pageable memory is
-/// staged, which needs more to reach its speed.
-constexpr uint64_t LeastPinnedSlice = 4 * MiB;
-constexpr uint64_t LeastPageableSlice = 32 * MiB;
+/// Less is not worth slicing even if it is pinned.
+constexpr uint64_t LeastOutput = 8 * MiB;
 constexpr unsigned Slowest = abi::StoreRank - 1;
 
 /// The address below which a store is done with, once some gangs are.
@@ -29,11 +28,11 @@ Address readyBelow(const abi::Store &S, uint32_t Axis, uint64_t Done,
 
 } // namespace
 
-bool SlicedKernels::findOutputs(const LaunchRequest &Request) {
+void SlicedKernels::findOutputs(const LaunchRequest &Request) {
   const std::span<const abi::Store> Stores = storesOf(*Request.Effects);
   for (const abi::Store &S : Stores) {
     const Range Hull = hullOf(S);
-    if (Hull.size() < Dev.worthwhile(2 * LeastPinnedSlice))
+    if (Hull.size() < Dev.worthwhile(LeastOutput))
       continue;
     Mapping *Target = mappingOf(Request.From, S.Base);
     if (const auto Known = std::ranges::find(Outputs, Target, &Output::Target);
@@ -48,16 +47,11 @@ bool SlicedKernels::findOutputs(const LaunchRequest &Request) {
       return !Target || (Target == Out.Target && hullOf(S).empty());
     });
   });
-  return !Outputs.empty();
 }
 
-uint32_t SlicedKernels::countSlices(const LaunchRequest &Request) {
+uint64_t SlicedKernels::slicesForDownloads(const LaunchRequest &Request) {
   const Region &R = Request.From;
-  const abi::Launch &L = Request.Shape;
-  if (!Request.has(abi::Contained | abi::Sliceable | abi::ListsStores) ||
-      !R.IsSync || L.OutputBytes != 0 || L.GpuScratchPerGang != 0 ||
-      !uses(Overlap::Slices) || !findOutputs(Request))
-    return 1;
+  findOutputs(Request);
   uint64_t Slices = 1;
   for (const Output &Out : Outputs) {
     const auto Downloads = [&](const Region::Hold &H) {
@@ -66,16 +60,26 @@ uint32_t SlicedKernels::countSlices(const LaunchRequest &Request) {
     if (std::exchange(Out.Target->DownloadedAfter, nullptr) ==
             &Request.Kernel ||
         std::ranges::any_of(R.Holds, Downloads))
-      Slices = std::max(Slices, Out.Written.size() /
-                                    Dev.worthwhile(Out.Target->IsPinned
-                                                       ? LeastPinnedSlice
-                                                       : LeastPageableSlice));
+      Slices =
+          std::max(Slices, Out.Written.size() / leastSliceOf(Dev, *Out.Target));
   }
+  return Slices;
+}
+
+uint32_t SlicedKernels::countSlices(const LaunchRequest &Request) {
+  const abi::Launch &L = Request.Shape;
+  if (!Request.has(abi::Contained | abi::Sliceable | abi::ListsStores) ||
+      !Request.From.IsSync || L.OutputBytes != 0 || L.GpuScratchPerGang != 0 ||
+      !uses(Overlap::Slices))
+    return 1;
+  const uint64_t Slices =
+      std::max(slicesForDownloads(Request), Uploads.slicesFor(Request));
+  if (Slices == 1)
+    return 1;
   const uint32_t Axis = Request.Effects->Axis;
   const uint32_t Gangs =
       fitGrid(L, Dev.gridLimits(), Request.Kernel.Where)[Axis];
-  // Scratch memory may shrink the grid further.
-  return Gangs == L.Grid[Axis] && L.GpuScratchPerGang == 0
+  return Gangs == L.Grid[Axis]
              ? std::min<uint64_t>({Slices, Gangs, Device::MostMarks})
              : 1;
 }
@@ -90,6 +94,7 @@ void SlicedKernels::launchSlices(const LaunchRequest &Request,
     const uint64_t End = Gangs * (Index + 1) / Slices;
     Slice.FirstGang += Slice.NumGangs;
     Slice.NumGangs = End - Slice.FirstGang;
+    Uploads.sendFor(Slice, End);
     Dev.launch(*R.Work, Slice, nullptr);
     Dev.mark(*R.Work, Index);
     for (Output &Out : Outputs) {
@@ -106,10 +111,12 @@ bool SlicedKernels::launch(const LaunchRequest &Request, Lock *Held) {
   Outputs.clear();
   Queue &Q = *Request.From.Work;
   const uint32_t Slices = countSlices(Request);
-  if (Slices > 1)
+  if (Slices > 1) {
     launchSlices(Request, Slices);
-  else
+  } else {
+    Uploads.send(&Request.From);
     Dev.launch(Q, Request, Held);
+  }
   // A launch that waits for outputs lets other threads in.
   if (Request.Shape.OutputBytes == 0) {
     Last = &Request.Kernel;
@@ -118,9 +125,9 @@ bool SlicedKernels::launch(const LaunchRequest &Request, Lock *Held) {
   return Slices > 1;
 }
 
-bool SlicedKernels::download(const Region &R, Mapping &M, Range Host) {
+bool SlicedKernels::download(const Region &R, Mapping &M, const Cargo &Load) {
   Queue &Q = *R.Work;
-  Range Left = Range::at(M.toDevice(Host.Begin), Host.size());
+  Range Left = Range::at(Load.OnDevice, Load.Bytes);
   const auto Out = std::ranges::find_if(Outputs, [&](const Output &Each) {
     return Left.overlaps(Each.Written) &&
            2 * Left.intersect(Each.Written).size() >= Each.Written.size();
@@ -131,14 +138,20 @@ bool SlicedKernels::download(const Region &R, Mapping &M, Range Host) {
   M.DownloadedAfter = Last;
   if (Out->Ready.empty())
     return false;
-  Queue &Side = Dev.sideQueue();
+  notifyTransfer(Dev, R.Where, Load.Way, Load.Name, Load.Bytes);
+  Queue &Side = Dev.sideQueue(Direction::Download);
+  uint32_t Flags = Load.Flags | abi::IsSlice;
   for (unsigned Index = 0; Index < Out->Ready.size(); ++Index) {
     const Range Piece = Left.intersect({0, Out->Ready[Index]});
     if (Piece.empty())
       continue;
     Dev.orderAfterMark(Side, Index);
-    Dev.copy(Side, Direction::Download, Piece.Begin, M.toHost(Piece.Begin),
-             {.Width = Piece.size()});
+    const Address OnHost = M.toHost(Piece.Begin);
+    const WorkSpan Copying(Dev, R,
+                           {Load.Way, Load.Name, OnHost, Piece.Begin,
+                            Piece.size(), Flags, false, &Side});
+    Dev.copy(Side, Load.Way, Piece.Begin, OnHost, {.Width = Piece.size()});
+    Flags |= abi::Continues;
     Left.Begin = Piece.End;
   }
   Dev.wait(Side, nullptr);

@@ -7,11 +7,16 @@
 
 namespace gangway::runtime {
 
-/// Tools and the checker must see each directive do what it says, and then.
-inline bool isWatched() { return hasTools() || Observing != nullptr; }
+/// Whether each directive must do just what it says, and be waited for. The
+/// checker and other people's tools need that, and so does `gangway profile
+/// --alone`. Every optimisation across directives asks this, or `uses`.
+inline bool mustRunAlone() {
+  return ToolsNeedEachAlone.load(std::memory_order_relaxed) ||
+         Observing != nullptr;
+}
 
 inline bool uses(Overlap Means) {
-  return settings().allows(Means) && !isWatched();
+  return settings().allows(Means) && !mustRunAlone();
 }
 
 } // namespace gangway::runtime

@@ -57,7 +57,7 @@ Values of -gpu=:
   ccnative           Add machine code for this machine's GPUs.
   ccall              Add machine code for all common GPUs.
   managed            Share the heap between the host and the GPU.
-  pinned             Pin host memory while it is mapped.
+  pinned             Pin large arrays when they are allocated.
   fastmath           Use faster, less exact single-precision maths.
   nofma              Never fuse a multiplication and an addition.
   lineinfo           Keep source lines for NVIDIA's tools.

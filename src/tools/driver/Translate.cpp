@@ -249,7 +249,8 @@ Arguments libraries(const Request &R) {
   // After the C library, so that a call to `free` does not pull in ours.
   if (R.DefaultLibraries)
     add(Result, {"-lc"});
-  if (R.DefaultLibraries || R.Managed.value_or(false) || !R.FloatModes.empty())
+  if (R.DefaultLibraries || R.Managed.value_or(false) || R.Pinned ||
+      !R.FloatModes.empty())
     add(Result, {gangwayFile("libgangway-startup.a")});
   if (R.OpenMpOnGpu)
     add(Result, {gangwayFile("libgangway-omp-target.a")});

@@ -28,6 +28,8 @@ profile again, or compares two.
 
 Options:
   -o FILE        profile: where to keep it (default: PROGRAM.gwprof, here)
+  --alone        profile: run each directive alone and wait for it, with no
+                 optimisation across kernels
   --html FILE    Write a page with the tables, timeline, roofline and source
   --trace FILE   Write the timeline in Chrome's trace format, for Perfetto
   --csv, --json  report: print all rows, in that form
@@ -35,6 +37,7 @@ Options:
 
 struct Options {
   bool Records = false;
+  bool RunsEachAlone = false;
   bool WantsHelp = false;
   std::string Output;
   std::string Html;
@@ -57,6 +60,8 @@ Error parseOptions(char **Next, Options &O) {
       TakesOptions = false;
     } else if (Word == "--help" || Word == "-h") {
       O.WantsHelp = true;
+    } else if (O.Records && Word == "--alone") {
+      O.RunsEachAlone = true;
     } else if (!O.Records && (Word == "--csv" || Word == "--json")) {
       O.Print = Word == "--csv" ? printCsv : printJson;
     } else if (WithValue.contains(Name) && (O.Records || Name != "-o")) {
@@ -158,7 +163,7 @@ int finish(Error Failure, int Status, int IfFailed) {
 }
 
 int runProfile(const Options &O) {
-  Expected<Recording> Result = record(O.Command, O.Output);
+  Expected<Recording> Result = record(O.Command, O.Output, O.RunsEachAlone);
   if (!Result)
     return finish(Result.takeError(), 0, 1);
   if (!Result->ShouldMerge)

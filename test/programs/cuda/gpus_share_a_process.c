@@ -6,6 +6,7 @@
 #include "driver.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 enum { HALF = 1 << 17, HALO = 1500, PART = HALF + HALO };
 
@@ -42,7 +43,10 @@ static void current_device_follows(void) {
 }
 
 static void parts_overlap(int first_to_leave) {
-  int *a = noisy(2 * HALF);
+  // Unlike the heap, these pages are pinned only while they are mapped.
+  int *a = mmap(NULL, 2 * HALF * sizeof *a, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  for (int i = 0; i < 2 * HALF; i++)
+    a[i] = noise(i);
   const int gpus[2] = {0, last}, starts[2] = {0, last ? HALF - HALO : PART};
   const int lengths[2] = {PART, 2 * HALF - starts[1]};
   for (int part = 0; part < 2; part++) {

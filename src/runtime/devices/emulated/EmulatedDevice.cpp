@@ -185,15 +185,24 @@ public:
       waitAll(nullptr);
   }
 
-  void startTiming(Queue &Q, const abi::Work &) override {
-    lazy(Q).submit([&Q] { lazy(Q).Started = abi::now(); });
+  /// Timing makes no kernel run sooner.
+  void startTiming(Queue &Q, const abi::Work &W) override {
+    const auto Start = [&Q] { lazy(Q).Started = abi::now(); };
+    if (W.Code && !mustRunAlone())
+      lazy(Q).postpone(Start);
+    else
+      lazy(Q).submit(Start);
   }
   void stopTiming(Queue &Q, const abi::Work &W) override {
-    lazy(Q).submit([&Q, Done = W]() mutable {
+    auto Stop = [&Q, Done = W]() mutable {
       Done.Start = lazy(Q).Started;
       Done.End = abi::now();
       reportWork(Done);
-    });
+    };
+    if (Q.isBusy())
+      lazy(Q).postpone(std::move(Stop));
+    else
+      lazy(Q).submit(std::move(Stop));
   }
 
 private:
@@ -288,7 +297,7 @@ void EmulatedDevice::launch(Queue &Q, const LaunchRequest &Request,
   {
     const WorkSpan Launching(*this, Request, L.Grid, L.Block);
     auto Run = [this, L = std::move(L)]() mutable { run(L); };
-    if (Request.Effects && !isWatched())
+    if (Request.Effects && !mustRunAlone())
       lazy(Q).postpone(std::move(Run));
     else
       lazy(Q).submit(std::move(Run));

@@ -63,6 +63,7 @@ public:
   // NvidiaDevice.cpp
   Gpu(int Number, int Handle, cuda::Context Context);
   void forget(const abi::Module &M) override;
+  void warmUp() override;
   void prepareForExit() override;
   void startTiming(Queue &Q, const abi::Work &W) override;
   void stopTiming(Queue &Q, const abi::Work &) override;
@@ -125,6 +126,7 @@ private:
 
   // NvidiaQueues.cpp
   std::unique_ptr<Queue> createQueue(bool IsSync) override;
+  std::unique_ptr<Queue> makeStreamQueue();
   /// Counts an operation that is about to go to the stream.
   cuda::Stream submit(Queue &Q);
   void complete(Queue &Q, uint64_t Count);
@@ -165,6 +167,8 @@ private:
   std::optional<cuda::Context> Displaced;
   /// The GPUs that this one has asked for direct access to.
   std::vector<const Device *> Peers;
+  /// Made ahead by `warmUp`.
+  std::vector<std::unique_ptr<Queue>> SpareQueues;
   Stopwatch Timer;
   /// Whether the host may touch managed memory while a kernel runs. On Windows,
   /// WSL2 and some Jetsons it may not.

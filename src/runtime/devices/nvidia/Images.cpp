@@ -104,6 +104,16 @@ std::vector<std::string_view> cudaCode() {
   return abi::splitFatbins({__start___nv_relfatbin, __stop___nv_relfatbin});
 }
 
+std::vector<const abi::Module *> selfContainedImages() {
+  const ModuleList All = allModules();
+  ModuleList Found;
+  for (const abi::Module *M : All)
+    if (M->Image && namesOf(M->Image, PartKind::Imports).empty() &&
+        widestCover(*M, All) == M)
+      Found.push_back(M);
+  return Found;
+}
+
 ImageSet chooseImages(const abi::Kernel &K) {
   const ModuleList All = allModules();
   ImageSet Set;

@@ -38,6 +38,9 @@ struct ImageSet {
 /// that it imports from. A missing routine is an error.
 ImageSet chooseImages(const abi::Kernel &K);
 
+/// The modules whose images kernels would use, and that need no other.
+std::vector<const abi::Module *> selfContainedImages();
+
 } // namespace gangway::runtime
 
 #endif

@@ -24,6 +24,8 @@ public:
   void give(Address Start);
   /// Returns unused chunks until it holds at most that much.
   void trim(uint64_t Bytes);
+  /// Keeps unused chunks up to the size of those in use, or up to 256 MiB.
+  void trimIdle() { trim(Used + std::max(Used, 256 * MiB)); }
 
   /// The size of the chunk that `grow` would add.
   static uint64_t chunkFor(uint64_t Bytes);

@@ -128,6 +128,16 @@ void Gpu::forget(const abi::Module &M) {
   Code.forget(M);
 }
 
+void Gpu::warmUp() {
+  // A pipeline most often has three.
+  constexpr size_t UsualQueues = 3;
+  if (wasReset())
+    return;
+  Code.preload();
+  while (queues().size() + SpareQueues.size() <= UsualQueues)
+    SpareQueues.push_back(makeStreamQueue());
+}
+
 /// Waiting prints what kernels have printed, and reports their faults.
 void Gpu::prepareForExit() {
   finish(nullptr);

@@ -1,6 +1,7 @@
 /// A GPU's memory, and the copies to, from and within it.
 #include "runtime/devices/nvidia/Gpu.h"
 #include "runtime/devices/nvidia/ManagedChunks.h"
+#include "runtime/managed/PinnedHeap.h"
 
 #include <utility>
 
@@ -155,6 +156,8 @@ uint64_t Gpu::freeMemory() {
 
 void Gpu::copy(Queue &Q, Direction Way, Address OnDevice, Address OnHost,
                const Box &Shape) {
+  if (Q.Id >= 0 || Q.Id == abi::AsyncNoValue)
+    noteQueuedCopy(OnHost);
   Bus->copy(submit(Q), Way, OnDevice, OnHost, Shape);
   if (Way == Direction::Download)
     Q.markHostWrite(Range::at(OnHost, Shape.onHost().span()));

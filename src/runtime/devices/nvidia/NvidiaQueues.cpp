@@ -13,6 +13,14 @@ using cuda::check;
 using cuda::checkCleanUp;
 
 std::unique_ptr<Queue> Gpu::createQueue(bool) {
+  if (SpareQueues.empty())
+    return makeStreamQueue();
+  std::unique_ptr<Queue> Q = std::move(SpareQueues.back());
+  SpareQueues.pop_back();
+  return Q;
+}
+
+std::unique_ptr<Queue> Gpu::makeStreamQueue() {
   auto Q = std::make_unique<StreamQueue>();
   check(Api.StreamCreate(&Q->Stream, cuda::StreamBlocking), "create a stream");
   Q->Own = Q->Stream;

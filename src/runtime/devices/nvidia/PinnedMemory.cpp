@@ -1,5 +1,6 @@
 #include "runtime/devices/nvidia/PinnedMemory.h"
 
+#include <unistd.h>
 #include <utility>
 
 namespace gangway::runtime {
@@ -29,6 +30,15 @@ PinnedMemory::PinnedMemory()
 void PinnedMemory::addUser(cuda::Context User) {
   const std::lock_guard Guard(Mutex);
   Users.push_back(User);
+  if (Opener.exchange(getpid()) == 0)
+    for (const Range Early : Requests)
+      lockRest(Early);
+}
+
+/// A forked child may not call CUDA, and its parent's threads may hold the
+/// lock.
+bool PinnedMemory::isInherited() const {
+  return Opener != 0 && Opener != getpid();
 }
 
 void PinnedMemory::lockRange(Range Host) {
@@ -71,10 +81,8 @@ void PinnedMemory::dropLost() {
     unlockIf(Pages, [](Range) { return true; });
 }
 
-void PinnedMemory::pin(Range Host) {
-  const std::lock_guard Guard(Mutex);
-  dropLost();
-  Requests.push_back(Host);
+/// Locks the pages of the range that are not locked yet.
+void PinnedMemory::lockRest(Range Host) {
   while (!Host.empty()) {
     const auto Next = Pins.upper_bound(pagesOf(Host).Begin);
     const Range Taken = Next == Pins.end() ? Range{Host.End, Host.End}
@@ -84,7 +92,36 @@ void PinnedMemory::pin(Range Host) {
   }
 }
 
+void PinnedMemory::pin(Range Host) {
+  const std::lock_guard Guard(Mutex);
+  dropLost();
+  Requests.push_back(Host);
+  lockRest(Host);
+}
+
+void PinnedMemory::pinForGood(Range Host) {
+  if (isInherited())
+    return;
+  const std::lock_guard Guard(Mutex);
+  Requests.push_back(Host);
+  if (Users.empty())
+    return;
+  const cuda::ScopedContext Current(Users.front());
+  dropLost();
+  lockRest(Host);
+}
+
+void PinnedMemory::awaitCopies() {
+  if (isInherited())
+    return;
+  const std::shared_lock Guard(Mutex);
+  for (cuda::Context User : Users)
+    cuda::awaitContext(User);
+}
+
 void PinnedMemory::unpin(Range Host) {
+  if (isInherited())
+    return;
   const std::lock_guard Guard(Mutex);
   if (const auto Own = std::ranges::find(Requests, Host); Own != Requests.end())
     Requests.erase(Own);

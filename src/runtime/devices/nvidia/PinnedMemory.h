@@ -22,14 +22,18 @@ public:
   /// Never destroyed.
   static PinnedMemory &get();
 
-  /// Every GPU that may copy must be announced.
+  /// Every GPU that may copy must be announced, with its context current.
   void addUser(cuda::Context User);
 
   /// Locks what it can of the range, in the current context. Copies of the rest
   /// are merely slower.
   void pin(Range Host);
-  /// Ends one request of `pin`. It may wait for all GPUs.
+  /// The same from any context. With no GPU open, the first to open does it.
+  void pinForGood(Range Host);
+  /// Ends one request of either. It may wait for all GPUs.
   void unpin(Range Host);
+  /// Waits for all GPUs.
+  void awaitCopies();
 
   /// No range is unlocked while this is held, so a copy can be queued safely.
   std::shared_lock<std::shared_mutex> hold();
@@ -44,12 +48,16 @@ private:
   };
 
   PinnedMemory();
+  bool isInherited() const;
   void lockRange(Range Host);
+  void lockRest(Range Host);
   template <typename Test> void unlockIf(Range Host, Test IsUnwanted);
   void dropLost();
 
   std::shared_mutex Mutex;
   std::vector<cuda::Context> Users;
+  /// The process that they belong to, or 0 while there is none.
+  std::atomic<pid_t> Opener = 0;
   std::vector<Range> Requests;
   /// By their ends. No two share a page.
   std::map<Address, Pin> Pins;

@@ -177,6 +177,22 @@ Programs::Program &Programs::programOf(const abi::Kernel &K) {
   return P;
 }
 
+void Programs::preload() {
+  // The driver takes about a second to compile this much PTX.
+  uint64_t Allowance = 512 * KiB;
+  for (const abi::Module *M : selfContainedImages()) {
+    const std::string_view Ptx =
+        findCode(M->Image, abi::PartKind::Ptx, Capability);
+    if (findCode(M->Image, abi::PartKind::Cubin, Capability).empty()) {
+      if (Ptx.empty() || Ptx.size() > Allowance)
+        continue;
+      Allowance -= Ptx.size();
+    }
+    programOf(
+        {M, "", routineSite("acc_init"), nullptr, nullptr, 0, 0, nullptr});
+  }
+}
+
 Programs::Entry Programs::find(const abi::Kernel &K) {
   noticeModules();
   if (const auto Found = Entries.find(&K); Found != Entries.end())

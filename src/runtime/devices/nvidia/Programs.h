@@ -44,6 +44,8 @@ public:
 
   /// Loads the kernel's program if need be.
   Entry find(const abi::Kernel &K);
+  /// Loads the programs that need no link, as far as that is quick.
+  void preload();
   /// Nothing if the image has no code that the driver takes.
   std::optional<Entry> loadSpecialized(const abi::Kernel &K, std::string Image);
   const ImageSet &imagesOf(const abi::Kernel &K);

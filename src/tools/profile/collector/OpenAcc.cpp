@@ -120,6 +120,7 @@ void describeWork(const abi::Work &W, Note &N) {
       .add("directive", W.Where.File ? directiveName(W.Where.Kind) : "")
       .add("directive_line", W.Where.Line)
       .add("queue", W.Queue)
+      .add("flags", W.Flags)
       .add("device_type", deviceTypeName(W.DeviceType))
       .add("device_number", W.DeviceNumber)
       .add("device_name", W.DeviceName)
@@ -128,11 +129,16 @@ void describeWork(const abi::Work &W, Note &N) {
       .add("peak_single", static_cast<int64_t>(Peaks.SingleFlops))
       .add("peak_double", static_cast<int64_t>(Peaks.DoubleFlops));
   if (!W.Code) {
-    N.add("line", W.Where.Line)
-        .add("name", W.Variable)
-        .add("pinned", (W.Flags & abi::FromPinned) != 0)
-        .add("private", (W.Flags & abi::ToPrivate) != 0);
+    N.add("line", W.Where.Line).add("name", W.Variable);
     return;
+  }
+  for (size_t Index = 0; Index < W.Joined.size(); ++Index) {
+    const abi::Kernel &Other = *W.Joined[Index];
+    const std::string Suffix = std::to_string(Index);
+    N.add("file" + Suffix, Other.Where.File)
+        .add("function" + Suffix, Other.Where.Function)
+        .add("line" + Suffix, Other.Where.Line)
+        .add("notes" + Suffix, Other.Notes);
   }
   N.add("line", W.Code->Where.Line)
       .add("name", W.Code->Name)
@@ -154,6 +160,9 @@ void onWork(const abi::Work *W) {
     Key.Names[2] = W->Code;
     // Launches of about the same size share a track.
     Key.Numbers[1] = std::bit_width<uint64_t>(volumeOf(W->Grid));
+    for (const abi::Kernel *Other : W->Joined)
+      Key.Numbers[4] = std::bit_cast<int64_t>((31 * uint64_t(Key.Numbers[4])) +
+                                              std::bit_cast<uint64_t>(Other));
   } else {
     Key.Numbers[1] = Repeats = R.isRepeat(Key, W->Host);
   }
@@ -198,6 +207,8 @@ void acc_register_library(acc_prof_reg Register, acc_prof_reg,
   if (!isRecording() || !Watch)
     return;
   requireThisRelease(LookUp);
+  if (!std::getenv(AloneVariable))
+    Register = reinterpret_cast<acc_prof_reg>(LookUp(gangway::abi::FollowName));
   for (const acc_event_t Start :
        {acc_ev_device_init_start, acc_ev_compute_construct_start,
         acc_ev_enter_data_start, acc_ev_exit_data_start, acc_ev_update_start,

@@ -17,6 +17,8 @@ namespace gangway::profile {
 
 /// The environment variable that names their folder.
 constexpr char PartsVariable[] = "GANGWAY_PROFILE_PARTS";
+/// If it is set, each directive runs alone.
+constexpr char AloneVariable[] = "GANGWAY_PROFILE_ALONE";
 constexpr unsigned PartsVersion = 1;
 
 enum class ChunkKind : uint32_t {

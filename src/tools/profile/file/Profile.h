@@ -77,6 +77,8 @@ struct Site : Place {
   Number StridedLine = 0;
   Number BetterLine = 0;
   bool IsBetterMovable = false;
+  /// The other loops and kernels whose work is in its time.
+  std::vector<Place> Fused;
 };
 
 /// The events of one site in one row, that are alike.
@@ -89,6 +91,12 @@ struct Track {
   bool Repeats = false;
   bool IsPinned = false;
   bool IsPrivate = false;
+  /// See `abi::WorkFlag`.
+  bool IsSlice = false;
+  bool Continues = false;
+  bool JoinsRows = false;
+  bool FollowsAtOnce = false;
+  bool WasSwapped = false;
   /// Of the first launch. The others have under twice or half its gangs.
   std::string Grid;
   std::string Block;

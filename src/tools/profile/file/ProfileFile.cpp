@@ -39,6 +39,7 @@ void eachField(Row &R, auto Do) {
 void placeFields(Place &P, auto Do) {
   Do("file", P.File); Do("function", P.Function); Do("line", P.Line);
 }
+void eachField(Place &P, auto Do) { placeFields(P, Do); }
 void eachField(SerialLoop &L, auto Do) {
   Do("line", L.Line); Do("why", L.Why); Do("clauses", L.Clauses);
   Do("host", L.IsOnHost); Do("outer", L.Outer);
@@ -50,11 +51,14 @@ void eachField(Site &S, auto Do) {
   Do("registers", S.Registers); Do("schedule", S.Schedule);
   Do("double", S.IsDouble); Do("reduces", S.Reduces); Do("serial", S.Serial);
   Do("strided_line", S.StridedLine); Do("better_line", S.BetterLine);
-  Do("better_movable", S.IsBetterMovable);
+  Do("better_movable", S.IsBetterMovable); Do("fused", S.Fused);
 }
 void eachField(Track &T, auto Do) {
   Do("site", T.Site); Do("row", T.Row); Do("depth", T.Depth);
   Do("repeats", T.Repeats); Do("pinned", T.IsPinned); Do("private", T.IsPrivate);
+  Do("slice", T.IsSlice); Do("continues", T.Continues);
+  Do("joins_rows", T.JoinsRows); Do("follows_at_once", T.FollowsAtOnce);
+  Do("swapped", T.WasSwapped);
   Do("grid", T.Grid); Do("block", T.Block); Do("lanes", T.Lanes);
 }
 void eachField(Frame &F, auto Do) {

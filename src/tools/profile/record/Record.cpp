@@ -144,7 +144,10 @@ bool isLastToEnd(const std::string &Parts) {
 
 } // namespace
 
-Expected<Recording> record(char **Command, const std::string &Output) {
+Expected<Recording> record(char **Command, const std::string &Output,
+                           bool RunsEachAlone) {
+  if (RunsEachAlone)
+    setenv(AloneVariable, "1", 1);
   const Number Rank = ranksInJob() > 1 ? runtime::placement()->Rank : 0;
   // The program may change its working folder.
   SmallString<256> Absolute(partsOf(Output) + "/" + itostr(Rank));

@@ -14,7 +14,8 @@ struct Recording {
 };
 
 /// Leaves the parts of the profile `Output`. `Command` ends in null.
-llvm::Expected<Recording> record(char **Command, const std::string &Output);
+llvm::Expected<Recording> record(char **Command, const std::string &Output,
+                                 bool RunsEachAlone);
 
 } // namespace gangway::profile
 

@@ -84,7 +84,10 @@ void addSources(ArrayRef<const Process *> Processes, Profile &To) {
       Found[P.File] = findSource(P.File, *Main, To);
     Files.insert(P.File = Found[P.File]);
   };
-  for_each(To.Sites, Locate);
+  for (Site &S : To.Sites) {
+    Locate(S);
+    for_each(S.Fused, Locate);
+  }
   for_each(To.Remarks, Locate);
   for (const Frame &F : To.Frames)
     Files.insert(F.File);

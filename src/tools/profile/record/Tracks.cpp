@@ -2,7 +2,7 @@
 
 #include "tools/Files.h"
 
-#include "abi/Abi.h"
+#include "abi/Watch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -35,7 +35,35 @@ void readCompilersNotes(const json::Object &Notes, Site &S) {
   }
 }
 
+/// Adds the nests that the compiler has fused with the kernel at `At`.
+void addFusedLoops(StringRef Notes, const Place &At, std::vector<Place> &To) {
+  const auto Json = parseJson(Notes);
+  const json::Object *Fields = Json ? Json->getAsObject() : nullptr;
+  if (const json::Array *Lines = Fields ? Fields->getArray("fused") : nullptr)
+    for (const json::Value &Line : *Lines)
+      To.push_back({At.File, At.Function, Line.getAsInteger().value_or(0)});
+}
+
+std::vector<Place> findFused(const Fields &Note) {
+  std::vector<Place> Found;
+  const auto Add = [&](const std::string &Suffix) {
+    const Place At{Note.text("file" + Suffix), Note.text("function" + Suffix),
+                   Note.number("line" + Suffix)};
+    if (!Suffix.empty())
+      Found.push_back(At);
+    addFusedLoops(Note.text("notes" + Suffix), At, Found);
+  };
+  Add("");
+  for (Number Index = 0; Note.number("line" + itostr(Index)) != 0; ++Index)
+    Add(itostr(Index));
+  return Found;
+}
+
 std::string queueName(Number Queue) {
+  if (Queue == abi::SideUploads)
+    return "uploads beside kernels";
+  if (Queue == abi::SideDownloads)
+    return "downloads beside kernels";
   if (Queue == abi::AsyncSync)
     return "no queue";
   return Queue == abi::AsyncNoValue ? "default queue"
@@ -64,6 +92,9 @@ Number TrackBuilder::siteOf(const Fields &Note, Kind What) {
   for (const char *Field : {"kind", "file", "function", "line", "name",
                             "device_type", "device_name"})
     Key += Note.text(Field) + '\0';
+  std::vector<Place> Fused = findFused(Note);
+  for (const Place &Other : Fused)
+    Key += Other.File + '\0' + itostr(Other.Line) + '\0';
   const auto [Found, IsNew] = Sites.try_emplace(Key, To.Sites.size());
   if (!IsNew)
     return Found->second;
@@ -76,6 +107,7 @@ Number TrackBuilder::siteOf(const Fields &Note, Kind What) {
   S.Directive = Note.text("directive");
   S.DirectiveLine = isOnDevice(What) ? Note.number("directive_line") : S.Line;
   S.Device = isOnDevice(What) ? deviceOf(Note) : None;
+  S.Fused = std::move(Fused);
   S.Registers = Note.number("registers");
   const auto Json = parseJson(Note.text("notes"));
   if (const json::Object *Notes = Json ? Json->getAsObject() : nullptr) {
@@ -101,7 +133,8 @@ Number TrackBuilder::rowOf(const Fields &Note, Kind What, Number Rank,
     const bool IsCpu = Type == "multicore" || Type == "host";
     New.Name = Unit + ", " + (IsCpu ? ThreadName : queueName(Queue));
     New.Unit = Units.try_emplace({Rank, Unit}, Units.size()).first->second;
-    New.IsAsync = Queue != abi::AsyncSync;
+    New.IsAsync = !is_contained(
+        {abi::AsyncSync, abi::SideUploads, abi::SideDownloads}, Queue);
   }
   const auto [Found, IsNew] =
       Rows.try_emplace({Rank, New.Name}, To.Rows.size());
@@ -121,10 +154,15 @@ std::map<uint32_t, uint32_t> TrackBuilder::add(const Process &P, Number Rank) {
         Note.number("hidden") != 0)
       continue;
     Numbers[Note.number("id")] = To.Tracks.size();
+    const auto Has = [&](abi::WorkFlag Flag) {
+      return (Note.number("flags") & Flag) != 0;
+    };
     To.Tracks.push_back({siteOf(Note, What), rowOf(Note, What, Rank, Prefix),
                          Note.number("depth"), Note.number("repeats") != 0,
-                         Note.number("pinned") != 0,
-                         Note.number("private") != 0, Note.text("grid"),
+                         Has(abi::FromPinned), Has(abi::ToPrivate),
+                         Has(abi::IsSlice), Has(abi::Continues),
+                         Has(abi::JoinsRows), Has(abi::FollowsAtOnce),
+                         Has(abi::WasSwapped), Note.text("grid"),
                          Note.text("block"), Note.number("lanes")});
   }
   ProcessesOfRank[Rank] += Numbers.empty() ? 0 : 1;

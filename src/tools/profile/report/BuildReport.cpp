@@ -25,6 +25,7 @@ const Column BytesColumn{"bytes", "Bytes", Bytes};
 const Column RateColumn{"bytes_per_second", "Bandwidth", BytesPerSecond};
 const Column PlaceColumn{"place", "Place"};
 const Column FunctionColumn{"function", "Function"};
+const Column OptimizationsColumn{"optimisations", "Optimisations", Detail};
 const Column DirectiveColumn{"directive", "Directive"};
 
 double unlessZero(double Value) { return Value == 0 ? NAN : Value; }
@@ -32,6 +33,29 @@ double perSecond(double Amount, double Time) {
   return 1e9 * unlessZero(Amount) / Time;
 }
 std::string placeOf(const Place &P) { return showPlace(P.File, P.Line); }
+
+/// A line for each optimisation across directives that a site has had.
+std::string describeOptimizations(const Site &S, const SiteTotal &Own) {
+  SmallVector<std::string> Places;
+  for (const Place &Other : S.Fused)
+    if (!is_contained(Places, placeOf(Other)))
+      Places.push_back(placeOf(Other));
+  SmallVector<std::string> Lines;
+  if (!Places.empty())
+    Lines.push_back("Fused with " + join(Places, ", "));
+  const auto Add = [&](double Times, const std::string &What) {
+    if (Times != 0)
+      Lines.push_back(What + ": " + showCell(Times, Count) + " of " +
+                      showCell(Own.Count + Own.Swaps, Count));
+  };
+  Add(Own.Swaps, "Replaced by a swap of the arrays");
+  Add(Own.FollowedAtOnce, "Launched with no wait for the kernel before");
+  Add(Own.Sliced, S.What == Kind::Kernel ? "In slices, beside its copies"
+                                         : "In slices, beside its kernel");
+  Add(Own.OfJoinedRows, "Several rows in one copy");
+  Add(Own.Pinned, "Pinned");
+  return join(Lines, "\n");
+}
 
 class Tabulator {
 public:
@@ -105,7 +129,8 @@ public:
           {"registers", "Registers", Count},
           PlaceColumn,
           FunctionColumn,
-          {"schedule", "Schedule", Detail}}},
+          {"schedule", "Schedule", Detail},
+          OptimizationsColumn}},
         [](Kind What) { return What == Kind::Kernel; },
         [&](const Site &S, const SiteTotal &Own) -> std::vector<Cell> {
           const Device &On = P.Devices[S.Device];
@@ -121,7 +146,8 @@ public:
                   unlessZero(double(S.Registers)),
                   placeOf(S),
                   S.Function,
-                  IsCpu ? "" : S.Schedule};
+                  IsCpu ? "" : S.Schedule,
+                  describeOptimizations(S, Own)};
         });
   }
 
@@ -138,7 +164,8 @@ public:
           {"variable", "Variable"},
           DirectiveColumn,
           PlaceColumn,
-          FunctionColumn}},
+          FunctionColumn,
+          OptimizationsColumn}},
         isTransfer,
         [](const Site &S, const SiteTotal &Own) -> std::vector<Cell> {
           return {Own.Bytes,
@@ -147,7 +174,8 @@ public:
                   S.Name,
                   S.Directive,
                   placeOf(S),
-                  S.Function};
+                  S.Function,
+                  describeOptimizations(S, Own)};
         });
   }
 

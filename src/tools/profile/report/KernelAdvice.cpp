@@ -99,7 +99,7 @@ private:
     Number Lanes = 0;
     for (const auto [Own, Part] : zip(P.Tracks, T.Tracks))
       if (Own.Site == Index && double(Own.Lanes) <= Enough / 2 &&
-          Part.Time > ShortKernel * Part.Count) {
+          !Own.IsSlice && Part.Time > ShortKernel * Part.Count) {
         Saving += timeAboveLimit(Part) * (1 - (double(Own.Lanes) / Enough));
         Lanes = std::max(Lanes, Own.Lanes);
       }
@@ -175,7 +175,7 @@ private:
       adviseOnSerialLoop(
           *Loop, Saving,
           formatv("and launches the kernel at line {0}. {1}", S.Line, Cause));
-    else
+    else if (Total.FollowedAtOnce < Total.Count / 2)
       To.push_back({"short-kernel", Saving, at(S.DirectiveLine),
                     Cause + " Queue it, and 'wait' only where the host needs "
                             "the results, or move the host's loop into it.",

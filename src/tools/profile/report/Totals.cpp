@@ -66,7 +66,15 @@ void addTrack(const Profile &P, size_t Index, Totals &T) {
   const Sum &Part = T.Tracks[Index];
   const Site &S = P.Sites[Own.Site];
   SiteTotal &Whole = T.Sites[Own.Site];
+  if (Own.WasSwapped) {
+    Whole.Swaps += Part.Count;
+    return;
+  }
   Whole.add(Part);
+  Whole.Pinned += Own.IsPinned ? Part.Count : 0;
+  Whole.Sliced += Own.IsSlice ? Part.Count : 0;
+  Whole.OfJoinedRows += Own.JoinsRows ? Part.Count : 0;
+  Whole.FollowedAtOnce += Own.FollowsAtOnce ? Part.Count : 0;
   if (Whole.Heaviest == None || Part.Time > T.Tracks[Whole.Heaviest].Time)
     Whole.Heaviest = Number(Index);
   RankTotal &R = T.Ranks[P.Rows[Own.Row].Rank];
@@ -97,9 +105,13 @@ Expected<Totals> addUp(ProfileReader &File) {
         const Track &Own = P.Tracks[E.Track];
         const Site &S = P.Sites[Own.Site];
         const Row &R = P.Rows[Own.Row];
-        T.Tracks[E.Track].add(
-            {1, double(E.End - E.Start), double(E.Bytes), E.Flops});
-        Times[Own.Site].push_back(E.End - E.Start);
+        T.Tracks[E.Track].add({Own.Continues ? 0.0 : 1.0,
+                               double(E.End - E.Start), double(E.Bytes),
+                               E.Flops});
+        if (Own.Continues && !Times[Own.Site].empty())
+          Times[Own.Site].back() += E.End - E.Start;
+        else if (!Own.WasSwapped)
+          Times[Own.Site].push_back(E.End - E.Start);
         if (isOnDevice(S.What))
           KernelsAndCopies[R.Unit][isTransfer(S.What)].emplace_back(E.Start,
                                                                     E.End);

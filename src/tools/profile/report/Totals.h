@@ -29,6 +29,13 @@ struct SiteTotal : Sum {
   double Deviation = 0;
   /// Its track with the most time.
   Number Heaviest = None;
+  /// How many of its launches or copies had each of these. Swaps are not in its
+  /// count.
+  double Pinned = 0;
+  double Sliced = 0;
+  double OfJoinedRows = 0;
+  double FollowedAtOnce = 0;
+  double Swaps = 0;
 };
 
 struct RankTotal {
