@@ -78,6 +78,9 @@ add_library(
   managed/ManagedHeap.cpp
   managed/PinnedHeap.cpp
   managed/Slabs.cpp
+  sequences/LaunchCatalog.cpp
+  sequences/LaunchLine.cpp
+  sequences/RuleBook.cpp
   specialize/Helper.cpp
   specialize/KernelCache.cpp
   specialize/LaunchHistory.cpp

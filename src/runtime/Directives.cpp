@@ -153,6 +153,7 @@ void launchKernel(Region &R, const abi::Kernel &K, const abi::Launch &L,
   Data.launch(
       R, {R, K, L, Arguments, Globals, Known, oweOutputs(R, L, Known, Held)},
       &Held);
+  R.HasHeldLaunches = !R.IsSync && R.Owner->Dev.holdsLaunches(*R.Work);
   if (endsTrial(L))
     return;
   for (const Region::Send &S : R.Sends)
@@ -168,6 +169,8 @@ void endRegion(Region &R, bool IsEarly) {
     leaveRegion(R);
     if (!R.IsSync)
       --R.Work->Namings;
+    if (R.HasHeldLaunches)
+      oweStart(R.Owner->Dev);
   }
   if (!IsEarly || !uses(Overlap::DropWaits))
     settle(/*IsLate=*/!R.Owner || !R.isCompute());

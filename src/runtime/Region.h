@@ -77,6 +77,8 @@ struct Region {
   bool HasSkipped = false;
   /// Its last kernel runs in slices, for a download to overlap with.
   bool IsSliced = false;
+  /// It is `async`, and its queue holds launches back.
+  bool HasHeldLaunches = false;
 
   /// Unique on the device, or 0 until needed. The batch ends at each launch.
   uint64_t Serial = 0;

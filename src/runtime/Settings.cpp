@@ -141,10 +141,10 @@ std::vector<std::string> readList(const char *Name, const char *Separators) {
 
 uint32_t readDisabled() {
   // In the order of `Overlap`.
-  constexpr std::array Names = {"drop-waits",  "late-results", "signals",
-                                "chains",      "alternate",    "slices",
-                                "swap-copies", "pinning",      "graphs",
-                                "fusion",      "join-rows",    "warm-up"};
+  constexpr std::array Names = {
+      "drop-waits", "late-results", "signals",         "chains", "alternate",
+      "slices",     "swap-copies",  "pinning",         "graphs", "fusion",
+      "join-rows",  "halo-fusion",  "shared-launches", "warm-up"};
   uint32_t Disabled = 0;
   for (const std::string &Item : readList("GANGWAY_DISABLE", ", ")) {
     uint32_t Named = strcasecmp(Item.c_str(), "all") == 0 ? UINT32_MAX : 0;

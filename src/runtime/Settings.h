@@ -23,6 +23,8 @@ enum class Overlap : uint8_t {
   Graphs,
   Fusion,
   JoinRows,
+  HaloFusion,
+  SharedLaunches,
   WarmUp,
 };
 

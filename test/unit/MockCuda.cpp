@@ -73,6 +73,14 @@ void runKernel(Function Kernel, const ptx::Extent &Grid,
   Entry(Arguments.data());
 }
 
+std::function<void()> bind(Function Kernel, const Extent &Grid,
+                           const Extent &Block, void **Extra) {
+  return [=, Arguments = std::string(static_cast<char *>(Extra[1]),
+                                     *static_cast<size_t *>(Extra[3]))] {
+    runKernel(Kernel, Grid, Block, Arguments);
+  };
+}
+
 } // namespace
 
 MockState *mockState() { return &machine(); }
@@ -296,11 +304,8 @@ Result cuLaunchKernel(Function Kernel, unsigned GridX, unsigned GridY,
   return call(__func__, [&] {
     require(S->Owner == Current, "a kernel goes to another GPU's stream");
     setManagedOpen(false);
-    live(S).add([=, Arguments = std::string(static_cast<char *>(Extra[1]),
-                                            *static_cast<size_t *>(Extra[3]))] {
-      runKernel(Kernel, {GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ},
-                Arguments);
-    });
+    live(S).add(
+        bind(Kernel, {GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ}, Extra));
   });
 }
 
@@ -311,6 +316,25 @@ Result cuStreamBeginCapture_v2(Stream, int) {
 Result cuStreamEndCapture(Stream S, Graph *G) {
   return call(__func__,
               [&] { *G = new GraphTag{std::exchange(S->Pending, {})}; });
+}
+
+/// A node is its number, counted from 1.
+Result cuStreamGetCaptureInfo_v2(Stream S, int *, uint64_t *, Graph *,
+                                 const GraphNode **Last, size_t *NumLast) {
+  return call(__func__, [&] {
+    static GraphNode Newest = nullptr;
+    Newest = toPointer<GraphNodeTag>(S->Pending.size());
+    *Last = &Newest;
+    *NumLast = 1;
+  });
+}
+
+Result cuGraphExecKernelNodeSetParams(GraphExec E, GraphNode Node,
+                                      const KernelNode *New) {
+  return call(__func__, [&] {
+    E->Nodes.at(toAddress(Node) - 1) =
+        bind(New->Entry, New->Grid, New->Block, New->Extra);
+  });
 }
 
 Result cuGraphInstantiateWithFlags(GraphExec *E, Graph G, unsigned long long) {

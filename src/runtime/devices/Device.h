@@ -188,8 +188,6 @@ struct LaunchRequest {
   /// A slice of the gangs along the slowest axis, or 0 of them for all.
   uint32_t FirstGang = 0;
   uint32_t NumGangs = 0;
-  /// For the profiler: other kernels whose work this launch also does.
-  std::span<const abi::Kernel *const> Joined = {};
 };
 
 /// Memory, queues and kernels of one device. It is never destroyed.
@@ -296,6 +294,10 @@ public:
   virtual void prefetch(Queue &, Range /*Managed*/) {}
 
   virtual void launch(Queue &Q, const LaunchRequest &Request, Lock *Held) = 0;
+  /// A device may hold launches back until more come, or until it is told to
+  /// start them. A wait or any other work in their queue starts them too.
+  virtual bool holdsLaunches(Queue &) { return false; }
+  virtual void startHeldLaunches() {}
   /// Waits for the outputs of a launch that did not.
   virtual void collect(Queue &, const PendingOutputs &, void * /*To*/, Lock *) {
   }

@@ -13,6 +13,13 @@ namespace gangway::runtime {
 abi::Steering *steer(const Device &Dev, Queue &Q, const LaunchRequest &Request,
                      Extent &Grid);
 
+/// For `abi::Steering::LetsNextStart`. Every block pays for the signal, and
+/// only a short kernel gains from it.
+inline bool letsNextStart(const Extent &Grid) {
+  constexpr uint64_t MostBlocks = 4096;
+  return volume(Grid) <= MostBlocks;
+}
+
 } // namespace gangway::runtime
 
 #endif

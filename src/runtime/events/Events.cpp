@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 namespace gangway::runtime {
 namespace {
@@ -136,7 +137,7 @@ WorkSpan::WorkSpan(Device &Dev, const Region &R, const Cargo &Load) : Dev(Dev) {
 
 WorkSpan::WorkSpan(Device &Dev, const LaunchRequest &Request,
                    const Extent &Grid, const Extent &Block, uint32_t Registers,
-                   bool IsSpecialized)
+                   bool IsSpecialized, std::unique_ptr<abi::Work> *Later)
     : Dev(Dev) {
   const abi::Kernel &K = Request.Kernel;
   notifyLaunch(Dev, K, Grid, Block, IsSpecialized);
@@ -170,9 +171,13 @@ WorkSpan::WorkSpan(Device &Dev, const LaunchRequest &Request,
     Work->Flags = abi::FollowsAtOnce;
   }
   Work->Registers = Registers;
-  Work->Joined.assign(Request.Joined.begin(), Request.Joined.end());
   std::ranges::copy(Grid, Work->Grid);
   std::ranges::copy(Block, Work->Block);
+  if (Later) {
+    place(*Work, Dev, Request.From, *Request.From.Work);
+    *Later = std::make_unique<abi::Work>(*std::exchange(Work, std::nullopt));
+    return;
+  }
   Timed = Dev.sharesMemory() ? nullptr : Request.From.Work;
   startTiming(Request.From, *Request.From.Work);
 }

@@ -79,9 +79,11 @@ struct Cargo {
 class WorkSpan : Span {
 public:
   WorkSpan(Device &Dev, const Region &R, const Cargo &Load);
+  /// With `Later`, the caller gets the work's record there, and times it.
   WorkSpan(Device &Dev, const LaunchRequest &Request, const Extent &Grid,
            const Extent &Block, uint32_t Registers = 0,
-           bool IsSpecialized = false);
+           bool IsSpecialized = false,
+           std::unique_ptr<abi::Work> *Later = nullptr);
   WorkSpan(const WorkSpan &) = delete;
   WorkSpan &operator=(const WorkSpan &) = delete;
   ~WorkSpan();

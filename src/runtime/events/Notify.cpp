@@ -58,6 +58,20 @@ void notifyTransfer(const Device &D, const abi::Site &Where, Direction Way,
                place(D, Where).c_str(), Name ? Name : "", Bytes);
 }
 
+void notifyFusion(const Device &D, const abi::Site &First,
+                  const abi::Rule::Step &Step) {
+  if (!settings().NotifyLaunches || Step.Kind == 0)
+    return;
+  const char *How =
+      Step.Kind == abi::SharesLaunch ? "shared-launches" : "fusion";
+  std::fprintf(stderr,
+               "fuse %s kernels  %s launches=%" PRId64
+               " grid=%s block=%s by=%s\n",
+               label(D), place(D, First).c_str(), Step.Count,
+               printShape(Step.Grid).c_str(), printShape(Step.Block).c_str(),
+               Step.Kind == abi::RecomputesHalo ? "halo-fusion" : How);
+}
+
 void notifySwap(const Device &D, const abi::Site &Where) {
   if (settings().NotifyLaunches)
     std::fprintf(stderr, "swap %s arrays  %s\n", label(D),

@@ -2,6 +2,7 @@
 #ifndef GANGWAY_RUNTIME_EVENTS_NOTIFY_H
 #define GANGWAY_RUNTIME_EVENTS_NOTIFY_H
 
+#include "abi/Sequences.h"
 #include "runtime/devices/Device.h"
 #include "runtime/devices/Grid.h"
 
@@ -15,6 +16,8 @@ void notifyLaunch(const Device &D, const abi::Kernel &K, const Extent &Grid,
 void notifyTransfer(const Device &D, const abi::Site &Where, Direction Way,
                     const char *Name, uint64_t Bytes);
 /// A swap of two arrays stands for the launch of that kernel.
+void notifyFusion(const Device &D, const abi::Site &First,
+                  const abi::Rule::Step &Step);
 void notifySwap(const Device &D, const abi::Site &Where);
 /// The host makes up for a wait that it had put off.
 void notifyWait(const Device &D, const char *What);

@@ -34,6 +34,8 @@ struct Debt {
 };
 
 constinit thread_local Debt Owed;
+/// A device whose other queues may hold this thread's launches back.
+constinit thread_local Device *Holder = nullptr;
 
 /// Tells tools of a wait that comes later than its directive.
 void beginLateWait(Span &Scope, const Device &Dev) {
@@ -53,6 +55,31 @@ void deliver(Device &Dev, Lock &Held) {
                   Next->To.size());
   }
   Owed.NumSends = 0;
+}
+
+void payWait(bool IsLate) {
+  if (!Owed.On)
+    return;
+  Device &Dev = std::exchange(Owed.On, nullptr)->Dev;
+  Lock Held = Dev.lock();
+  Queue &Q = Dev.queue(abi::AsyncSync);
+  Span Waiting;
+  if (IsLate && Q.Seen != Q.Submitted)
+    beginLateWait(Waiting, Dev);
+  deliver(Dev, Held);
+  if (Q.Seen != Q.Submitted)
+    notifyWait(Dev, "kernels");
+  if (std::exchange(Owed.HasEscaped, false))
+    Dev.wait(Q, &Held);
+  else
+    Dev.awaitKernels(Q, &Held);
+}
+
+void startHeldLaunches() {
+  if (Device *Dev = std::exchange(Holder, nullptr)) {
+    const Lock Held = Dev->lock();
+    Dev->startHeldLaunches();
+  }
 }
 
 } // namespace
@@ -110,27 +137,20 @@ void deliverOutputs() {
   deliver(Owed.On->Dev, Held);
 }
 
+void oweStart(Device &Dev) {
+  if (Holder && Holder != &Dev)
+    startHeldLaunches();
+  Holder = &Dev;
+}
+
 void settle(bool IsLate) {
-  if (!Owed.On)
-    return;
-  Device &Dev = std::exchange(Owed.On, nullptr)->Dev;
-  Lock Held = Dev.lock();
-  Queue &Q = Dev.queue(abi::AsyncSync);
-  Span Waiting;
-  if (IsLate && Q.Seen != Q.Submitted)
-    beginLateWait(Waiting, Dev);
-  deliver(Dev, Held);
-  if (Q.Seen != Q.Submitted)
-    notifyWait(Dev, "kernels");
-  if (std::exchange(Owed.HasEscaped, false))
-    Dev.wait(Q, &Held);
-  else
-    Dev.awaitKernels(Q, &Held);
+  startHeldLaunches();
+  payWait(IsLate);
 }
 
 void settleBefore(const Context &C, int64_t Async) {
   if (Owed.On != &C || Async != abi::AsyncSync)
-    settle();
+    payWait(true);
 }
 
 } // namespace gangway::runtime

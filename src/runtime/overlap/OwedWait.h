@@ -19,6 +19,8 @@ PendingOutputs *oweOutputs(Region &R, const abi::Launch &L,
 
 // The caller of these holds no device's lock.
 
+/// Has `settle` start the launches that the device holds in its `async` queues.
+void oweStart(Device &Dev);
 void deliverOutputs();
 /// Unless `IsLate`, tools count the wait as part of the running directive.
 void settle(bool IsLate = true);

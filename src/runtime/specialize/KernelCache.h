@@ -33,6 +33,7 @@ public:
 
   /// Of the entries that serve these facts, the one that knows the most.
   std::optional<Entry> find(uint64_t Kernel, const FactList &Facts) const;
+  bool has(const Entry &Wanted) const { return Files.contains(Wanted.File); }
   /// Gives the entry's image. One that is damaged is deleted, and is empty.
   std::string read(const Entry &Wanted);
 

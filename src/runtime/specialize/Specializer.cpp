@@ -27,9 +27,7 @@ constexpr uint64_t SteadyLaunches = 3;
 constexpr ptrdiff_t MostRequests = 12;
 
 int64_t readFact(const void *Arguments, const abi::ParameterFact &Place) {
-  uint64_t Value = 0;
-  std::memcpy(&Value, static_cast<const char *>(Arguments) + Place.Offset,
-              Place.Bytes != 0 ? Place.Bytes : sizeof(void *));
+  const uint64_t Value = readParameter(Arguments, Place);
   if (Place.Bytes != 0)
     return int64_t(Value);
   return int64_t(1) << std::countr_zero(Value | abi::MostAlignment);
@@ -37,19 +35,25 @@ int64_t readFact(const void *Arguments, const abi::ParameterFact &Place) {
 
 } // namespace
 
+uint64_t readParameter(const void *Arguments, const abi::ParameterFact &Place) {
+  const char *From = static_cast<const char *>(Arguments) + Place.Offset;
+  // Every kernel's `abi::Steering` lies behind it.
+  uint64_t Value = 0;
+  std::memcpy(&Value, From, sizeof Value);
+  return Place.Bytes % sizeof Value == 0
+             ? Value
+             : Value & ((uint64_t{1} << (8 * Place.Bytes)) - 1);
+}
+
 Specializer::Specializer(Programs &Code, uint32_t Capability)
     : Code(Code), Capability(Capability) {
   if (settings().Specializes != Specializing::Off)
     ifAffordable([&] { Cache = KernelCache::open(); });
 }
 
-template <typename Action> void Specializer::ifAffordable(Action Do) {
-  const Clock::time_point Start = Clock::now();
-  if (settings().Specializes != Specializing::Always &&
-      100 * Spent > Start - ProgramStart)
-    return;
-  Do();
-  Spent += Clock::now() - Start;
+bool Specializer::isAffordable(Clock::time_point Now) const {
+  return settings().Specializes == Specializing::Always ||
+         100 * Spent <= Now - ProgramStart;
 }
 
 Specializer::KernelState &Specializer::stateOf(const abi::Kernel &K) {
@@ -73,6 +77,7 @@ Specializer::KernelState &Specializer::stateOf(const abi::Kernel &K) {
     Part.copy(reinterpret_cast<char *>(State.Parameters.data()), Bytes);
     State.Image = Image;
     State.Weight = Header.Weight;
+    State.Iteration = Header.Iteration;
     State.Digest = std::hash<std::string>()(
         format("%u %u %lu %s", abi::ThisRelease, Capability,
                static_cast<const abi::ImageHeader *>(Image)->Checksum, K.Name));
@@ -80,15 +85,15 @@ Specializer::KernelState &Specializer::stateOf(const abi::Kernel &K) {
   return State;
 }
 
-const Specializer::Version *Specializer::choose(const LaunchRequest &Request,
-                                                const Extent &Block,
-                                                const Extent &Grid) {
+Specializer::Sighting Specializer::choose(const LaunchRequest &Request,
+                                          const Extent &Block,
+                                          const Extent &Grid) {
   const Specializing Mode = settings().Specializes;
   if (!Cache)
-    return nullptr;
+    return {};
   KernelState &State = stateOf(Request.Kernel);
   if (!State.Image)
-    return nullptr;
+    return {};
   Facts.assign(Block.begin(), Block.end());
   Facts.insert(Facts.end(), Grid.begin(), Grid.end());
   for (const abi::ParameterFact &Place : State.Parameters)
@@ -103,29 +108,43 @@ const Specializer::Version *Specializer::choose(const LaunchRequest &Request,
   Kind &One = State.History.record(Facts, Work);
 
   // At the first launch, this version is loaded in place of the general one.
-  if (!std::exchange(State.HasRun, true))
+  if (State.Launches++ == 0)
     lookUp(State, One);
   else if (!One.WasLookedUp && One.Work >= HotWork)
     ifAffordable([&] { lookUp(State, One); });
-  if (One.Version >= 0)
-    return State.Versions[One.Version].Code ? &State.Versions[One.Version]
-                                            : nullptr;
+  if (One.Version < 0 && One.Work >= HotWork) {
+    runHelper();
+    if (Mode == Specializing::Always && !One.WasLookedUp)
+      lookUp(State, One);
+  }
+  const Version *Own =
+      One.Version >= 0 ? &State.Versions[One.Version] : nullptr;
+  return {Own && Own->Code ? Own : nullptr, &State, &One.Facts, Work};
+}
 
-  if (Mode == Specializing::Always && isDue(State, One, false)) {
+void Specializer::runHelper() {
+  if (settings().Specializes == Specializing::Always) {
     startHelper(false);
     collect(true);
-    return choose(Request, Block, Grid);
+    return;
   }
-  // Looking costs a system call, and kernels that are due can share a helper.
-  if (One.Work >= HotWork && Clock::now() >= NextCheck) {
-    NextCheck = Clock::now() + std::chrono::milliseconds(50);
-    ifAffordable([&] {
-      collect(false);
-      if (!Running)
-        startHelper(false);
-    });
-  }
-  return nullptr;
+  // Looking costs a system call, and jobs that are due can share a helper.
+  if (Clock::now() < NextCheck)
+    return;
+  NextCheck = Clock::now() + std::chrono::milliseconds(50);
+  ifAffordable([&] {
+    collect(false);
+    if (!Running)
+      startHelper(false);
+  });
+}
+
+std::string Specializer::readFromCache(const KernelCache::Entry &Wanted) {
+  return Cache && Cache->has(Wanted) ? Cache->read(Wanted) : "";
+}
+
+void Specializer::request(HelperJob Job, double Work) {
+  Due.emplace_back(Work, std::move(Job));
 }
 
 void Specializer::lookUp(KernelState &State, Kind &One) {
@@ -162,7 +181,6 @@ bool Specializer::isDue(KernelState &State, const Kind &One, bool IsEnding) {
 }
 
 void Specializer::startHelper(bool IsEnding) {
-  std::vector<std::pair<double, HelperJob>> Due;
   for (auto &[K, State] : Kernels) {
     // A short run ends before a fact that changes has made too many kinds.
     constexpr ptrdiff_t FewKinds = 4;
@@ -189,7 +207,7 @@ void Specializer::startHelper(bool IsEnding) {
     HelperPath =
         Cache->isWritable() ? Helper::find(Due[0].second.Images[0]) : "";
   if (HelperPath->empty())
-    return;
+    return Due.clear();
   // The hottest go first, and only as many as fit a command line.
   constexpr size_t MostJobs = 256;
   std::ranges::sort(Due, std::greater(), [](auto &Job) { return Job.first; });
@@ -198,6 +216,7 @@ void Specializer::startHelper(bool IsEnding) {
   Jobs.reserve(Due.size());
   for (auto &[Work, Job] : Due)
     Jobs.push_back(std::move(Job));
+  Due.clear();
   Running.emplace(*HelperPath, *Cache, Capability, std::move(Jobs));
 }
 
@@ -207,6 +226,7 @@ void Specializer::collect(bool Waits) {
   for (const HelperJob &Job : Running->Jobs)
     Cache->expect(Job.Result.File);
   Running.reset();
+  ++HelperRuns;
   for (auto &[K, State] : Kernels)
     for (Kind &One : State.History.kinds())
       One.WasLookedUp = One.Version >= 0;

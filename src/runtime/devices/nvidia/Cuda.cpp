@@ -144,10 +144,22 @@ Result awaitContext(Context Which) {
                             : Api.StreamSynchronize(DefaultStream);
 }
 
+static std::array<void *, 5> asExtra(void *Arguments, size_t &Bytes) {
+  return {toPointer(LaunchBufferPointer), Arguments,
+          toPointer(LaunchBufferSize), &Bytes, nullptr};
+}
+
+Result changeNode(GraphExec In, GraphNode Node, const KernelCall &Call,
+                  void *Arguments, size_t Bytes) {
+  std::array Extra = asExtra(Arguments, Bytes);
+  const KernelNode New{Call.Entry, Call.Grid, Call.Block,
+                       0,          nullptr,   Extra.data()};
+  return Api.GraphSetKernel(In, Node, &New);
+}
+
 Result launch(const KernelCall &Call, void *Arguments, size_t Bytes,
               Stream Queue) {
-  std::array<void *, 5> Extra = {toPointer(LaunchBufferPointer), Arguments,
-                                 toPointer(LaunchBufferSize), &Bytes, nullptr};
+  std::array Extra = asExtra(Arguments, Bytes);
   auto [Entry, Grid, Block, Chains] = Call;
   if (!Chains || !Api.LaunchKernelEx)
     return Api.LaunchKernel(Entry, Grid[0], Grid[1], Grid[2], Block[0],

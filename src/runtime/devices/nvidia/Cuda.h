@@ -18,6 +18,7 @@ using Module = struct ModuleTag *;
 using Function = struct FunctionTag *;
 using Graph = struct GraphTag *;
 using GraphExec = struct GraphExecTag *;
+using GraphNode = struct GraphNodeTag *;
 using Linker = struct LinkerTag *;
 
 constexpr Result Success = 0;
@@ -103,6 +104,15 @@ struct LaunchConfig {
   unsigned NumAttributes;
 };
 
+/// `CUDA_KERNEL_NODE_PARAMS_v1`.
+struct KernelNode {
+  Function Entry;
+  Extent Grid, Block;
+  unsigned SharedBytes;
+  void **Parameters;
+  void **Extra;
+};
+
 struct Driver {
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define GANGWAY_CUDA(Name, Symbol, Parameters) Result(*Name) Parameters;
@@ -151,6 +161,10 @@ struct KernelCall {
 };
 Result launch(const KernelCall &Call, void *Arguments, size_t Bytes,
               Stream Queue);
+
+/// Changes a node for the graph's later launches.
+Result changeNode(GraphExec In, GraphNode Node, const KernelCall &Call,
+                  void *Arguments, size_t Bytes);
 
 /// Names the kernel to blame for a fault, which any later call may report. If
 /// `Started` is not null, that names the one that has really started.

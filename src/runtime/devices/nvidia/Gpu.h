@@ -6,10 +6,8 @@
 #include "runtime/devices/nvidia/LocalPool.h"
 #include "runtime/devices/nvidia/MemoryPool.h"
 #include "runtime/devices/nvidia/Programs.h"
-#include "runtime/devices/nvidia/Replays.h"
-#include "runtime/devices/nvidia/Stopwatch.h"
 #include "runtime/devices/nvidia/Transfers.h"
-#include "runtime/specialize/Specializer.h"
+#include "runtime/sequences/LaunchLine.h"
 
 #include <bitset>
 #include <deque>
@@ -21,9 +19,12 @@ namespace gangway::runtime {
 constexpr uint32_t NotWritten = 0xfff5a3c7;
 
 struct StreamQueue final : Queue {
+  StreamQueue(const Device &Dev, RuleBook &Book, Stopwatch &Timer)
+      : Line(Dev, Stream, Book, Timer) {}
+
   /// The stream, with all of the queue's work in it.
   cuda::Stream flush() {
-    Batches.flush(Stream);
+    Line.flush();
     return Stream;
   }
 
@@ -36,14 +37,13 @@ struct StreamQueue final : Queue {
   cuda::Stream Stream = nullptr;
   /// What `Stream` is, unless the program has lent one.
   cuda::Stream Own = nullptr;
-  /// Holds kernels only while the host owes a wait for them.
-  Replays Batches;
+  /// Holds kernels only while the host cannot tell.
+  LaunchLine Line;
   /// For other queues to wait on.
   cuda::Event Marker = nullptr;
   Range Scratch;
   /// Blocks to free, each after that count of operations.
   std::deque<std::pair<uint64_t, Address>> Releases;
-  Stopwatch::Laps Laps;
   /// The count of operations with its last kernel, and with the last that
   /// signals its end.
   uint64_t LastKernel = 0;
@@ -112,6 +112,8 @@ public:
 
   // NvidiaLaunches.cpp
   void launch(Queue &Q, const LaunchRequest &Request, Lock *Held) override;
+  bool holdsLaunches(Queue &Q) override { return streamOf(Q).Line.holdsAny(); }
+  void startHeldLaunches() override;
   GridLimits gridLimits() const override { return Limits; }
 
 private:
@@ -148,14 +150,19 @@ private:
   Address scratchFor(Queue &Q, uint64_t Bytes);
 
   // NvidiaLaunches.cpp
-  void fillSlots(Queue &Q, Programs::Program &P,
+  /// Gives whether all of the program's globals are present.
+  bool fillSlots(Queue &Q, Programs::Program &P,
                  const GlobalAddresses &Globals);
   /// Shrinks `Grid` to what the memory allows.
   Address lendScratch(Queue &Q, const abi::Launch &L, const abi::Site &Where,
                       Extent &Grid);
   PendingOutputs prepareOutputs(const LaunchRequest &Request);
   void askForProgress(Queue &Q, const LaunchRequest &Request,
-                      const Extent &Grid, abi::Steering &To);
+                      const Extent &Grid, bool MaySignal, abi::Steering &To);
+  void lendSpare(Queue &Q);
+  void releaseSpare();
+  /// Comes before any work goes to the queue.
+  void followMover(const Queue &Q);
 
   int Handle;
   cuda::Context Context;
@@ -177,6 +184,10 @@ private:
   GridLimits Limits;
   Programs Code;
   Specializer Specialized;
+  RuleBook Book;
+  /// Holds the rules' spare copies, for the one queue that is their `Mover`.
+  Range Spare;
+  Queue *Mover = nullptr;
   std::unique_ptr<Transfers> Bus;
   MemoryPool Memory{obtainDeviceMemory, returnDeviceMemory};
   MemoryPool Slots{obtainMappedMemory, returnMappedMemory};

@@ -70,6 +70,7 @@ Gpu::Gpu(int Number, int Handle, cuda::Context Context)
                  Handle, Attribute::MaxThreadsPerMultiprocessor)),
              UINT64_MAX},
       Code(capabilityOf(Handle)), Specialized(Code, capabilityOf(Handle)),
+      Book(Specialized, capabilityOf(Handle), Capacity),
       Bus(std::make_unique<Transfers>(Context, Handle)) {
   if (Api.CtxGetId)
     check(Api.CtxGetId(Context, &ContextId), "open the GPU");
@@ -121,10 +122,13 @@ void Gpu::requireContext(const abi::Site *Where) const {
 void Gpu::forget(const abi::Module &M) {
   reportTimes();
   cuda::noteLaunch(nullptr);
+  Book.attend(/*IsEnding=*/true);
   Specialized.finish();
   if (wasReset())
     return;
-  streamOf(queue(abi::AsyncSync)).Batches.clear();
+  for (Queue *Q : queues())
+    streamOf(*Q).Line.clear();
+  Book.clear();
   Code.forget(M);
 }
 
@@ -142,6 +146,7 @@ void Gpu::warmUp() {
 void Gpu::prepareForExit() {
   finish(nullptr);
   reportTimes();
+  Book.attend(/*IsEnding=*/true);
   Specialized.finish();
 }
 
@@ -149,16 +154,16 @@ void Gpu::reportTimes() {
   if (wasReset())
     return;
   for (Queue *Q : queues())
-    Timer.report(streamOf(*Q).Laps);
+    Timer.report(streamOf(*Q).Line.Laps);
 }
 
 void Gpu::startTiming(Queue &Q, const abi::Work &W) {
   requireContext(&W.Where);
-  Timer.start(streamOf(Q).flush(), streamOf(Q).Laps, W);
+  Timer.start(streamOf(Q).flush(), streamOf(Q).Line.Laps, W);
 }
 
 void Gpu::stopTiming(Queue &Q, const abi::Work &) {
-  Timer.stop(submit(Q), streamOf(Q).Laps);
+  Timer.stop(submit(Q), streamOf(Q).Line.Laps);
 }
 
 void Gpu::describeHandles(const Queue &Q, acc_api_info &To) const {

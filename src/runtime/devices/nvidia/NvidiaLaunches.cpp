@@ -33,10 +33,10 @@ uint64_t scratchToKeepBusy(const abi::Launch &L, const GridLimits &Limits,
 
 } // namespace
 
-void Gpu::fillSlots(Queue &Q, Programs::Program &P,
+bool Gpu::fillSlots(Queue &Q, Programs::Program &P,
                     const GlobalAddresses &Globals) {
   if (std::exchange(P.SlotsVersion, Globals.version()) == Globals.version())
-    return;
+    return P.HasAllGlobals;
   bool HasChanged = false;
   for (Programs::Slot &S : P.Slots) {
     const Address Value = Globals.addressOf(*S.Global);
@@ -51,6 +51,9 @@ void Gpu::fillSlots(Queue &Q, Programs::Program &P,
   // Later ones must read the new value.
   if (HasChanged)
     wait(Q, nullptr);
+  P.HasAllGlobals =
+      std::ranges::count(P.Slots, Address{0}, &Programs::Slot::Value) == 0;
+  return P.HasAllGlobals;
 }
 
 PendingOutputs Gpu::prepareOutputs(const LaunchRequest &Request) {
@@ -69,7 +72,8 @@ PendingOutputs Gpu::prepareOutputs(const LaunchRequest &Request) {
 /// Has a synchronous kernel say that it has started, so that a fault is blamed
 /// on it, and that it has ended, if the host is likely to wait for that.
 void Gpu::askForProgress(Queue &Q, const LaunchRequest &Request,
-                         const Extent &Grid, abi::Steering &To) {
+                         const Extent &Grid, bool MaySignal,
+                         abi::Steering &To) {
   const abi::Site *Where = &Request.Kernel.Where;
   if (Q.Seen >= streamOf(Q).LastKernel) {
     Reported->Started = Where;
@@ -83,7 +87,7 @@ void Gpu::askForProgress(Queue &Q, const LaunchRequest &Request,
   LastPlace = (toAddress(LastKernel) + (3 * Before)) % Places;
   const bool IsAwaited = !WasNotAwaited[LastPlace];
   WasNotAwaited[LastPlace] = true;
-  if (IsAwaited && Request.has(abi::Signals | abi::Contained) &&
+  if (MaySignal && IsAwaited && Request.has(abi::Signals | abi::Contained) &&
       Request.NumGangs == 0 && volume(Grid) <= abi::MostSignallingGangs &&
       !Request.From.TouchesHost && uses(Overlap::Signals)) {
     To.Finished =
@@ -107,14 +111,65 @@ Address Gpu::lendScratch(Queue &Q, const abi::Launch &L, const abi::Site &Where,
   return !Scratch && Busy > Modest ? Fit(Modest) : Scratch;
 }
 
+void Gpu::releaseSpare() {
+  if (Spare.empty())
+    return;
+  for (Queue *Q : queues())
+    streamOf(*Q).Line.Spare = {};
+  releaseBlock(Mover ? *Mover : queue(abi::AsyncSync),
+               std::exchange(Spare, {}).Begin);
+}
+
+/// A rule moves whole arrays, of which another queue may be writing a part. So
+/// only a queue that works alone gets the memory.
+void Gpu::lendSpare(Queue &Q) {
+  if (const uint64_t Bytes = Book.spareBytes();
+      Bytes == 0 || Bytes > Spare.size()) {
+    releaseSpare();
+    // The program's own calls of CUDA must find memory too.
+    const Address Block =
+        Bytes != 0 && Bytes <= freeMemory() / 4 ? obtain(Bytes) : 0;
+    if (Bytes != 0 && !Block)
+      Book.giveUpSpares();
+    Spare = Block ? Range::at(Block, Bytes) : Range();
+  }
+  const bool IsAlone = std::ranges::none_of(queues(), [&](const Queue *Other) {
+    return Other != &Q && Other->isBusy();
+  });
+  streamOf(Q).Line.Spare = IsAlone ? Spare : Range();
+  if (IsAlone && !Spare.empty())
+    Mover = &Q;
+}
+
+void Gpu::followMover(const Queue &Q) {
+  if (!Mover || Mover == &Q)
+    return;
+  Queue &Other = *std::exchange(Mover, nullptr);
+  if (poll(Other))
+    return;
+  wait(Other, nullptr);
+  Book.giveUpSpares();
+}
+
+void Gpu::startHeldLaunches() {
+  if (!wasReset())
+    for (Queue *Q : queues())
+      if (Q->Id != abi::AsyncSync)
+        streamOf(*Q).flush();
+}
+
 void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
   const abi::Kernel &K = Request.Kernel;
   const abi::Launch &L = Request.Shape;
   requireContext(&K.Where);
   const Extent Block = blockOf(L, K.Where);
   Extent Grid = fitGrid(L, Limits, K.Where);
-  const Specializer::Version *Special =
-      Specialized.choose(Request, Block, Grid);
+  followMover(Q);
+  Book.attend();
+  const Specializer::Sighting Seen = Specialized.choose(Request, Block, Grid);
+  const Specializer::Version *Special = Seen.Special;
+  if (Special && !fillSlots(Q, *Special->Code->Owner, *Request.Globals))
+    Special = nullptr;
   const Programs::Entry Entry = Special ? *Special->Code : Code.find(K);
   fillSlots(Q, *Entry.Owner, *Request.Globals);
 
@@ -130,31 +185,28 @@ void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
   *static_cast<abi::ArgumentHeader *>(Request.Arguments) = {
       toPointer(Scratch), toPointer(Outputs.Buffer)};
   abi::Steering *Steering = steer(*this, Q, Request, Grid);
+  StreamQueue &Ours = streamOf(Q);
+  const bool MayHold = !Q.IsExposed && !Entry.PoolSymbol &&
+                       !Request.From.TouchesHost && !mustRunAlone();
+  const KnownLaunch *Which =
+      MayHold ? Book.Catalog.identify(Request, Seen) : nullptr;
+  const bool IsHeld = Ours.Line.wouldHold(Which);
+  if (IsHeld || !Spare.empty())
+    lendSpare(Q);
   const bool Reports = Request.From.IsSync;
   if (Reports)
-    askForProgress(Q, Request, Grid, *Steering);
+    askForProgress(Q, Request, Grid, !IsHeld, *Steering);
 
-  StreamQueue &Ours = streamOf(Q);
   const bool Chains = Request.has(abi::Chains) && uses(Overlap::Chains) &&
                       Q.isBusy() && Ours.LastKernel == Q.Submitted;
-  // Every block pays for the signal, and only a short kernel gains from it.
-  constexpr uint64_t MostSignallingBlocks = 4096;
-  Steering->LetsNextStart = volume(Grid) <= MostSignallingBlocks ? 1 : 0;
-  const cuda::KernelCall Call{Entry.Handle, Grid, Block, Chains};
+  Steering->LetsNextStart = letsNextStart(Grid) ? 1 : 0;
+  LaunchLine::Launch New{&K, {Entry.Handle, Grid, Block, Chains}, Which};
+  New.MayBatch = MayHold && mayBatch(Request, *Steering, New.Call);
   {
     const WorkSpan Launching(*this, Request, Grid, Block, Entry.Registers,
-                             Special != nullptr);
-    const bool Joins = Reports && !Q.IsExposed && !Entry.PoolSymbol &&
-                       mayBatch(Request, *Steering, Call);
-    if (!Joins)
-      Ours.flush();
-    if (!Joins || !Ours.Batches.take(Call, Request.Arguments, K.ArgumentBytes,
-                                     K.Where, Ours.Stream))
-      cuda::check(
-          cuda::launch(Call, Request.Arguments, K.ArgumentBytes, Ours.Stream),
-          "launch the kernel", &K.Where);
-    ++Q.Submitted;
-    Outputs.Position = Ours.LastKernel = Q.Submitted;
+                             Special != nullptr, &New.Work);
+    Ours.Line.add(std::move(New), Request.Arguments);
+    Outputs.Position = Q.AfterTimedKernel = Ours.LastKernel = ++Q.Submitted;
     cuda::noteLaunch(&K.Where, Reports ? &Reported->Started : nullptr);
   }
   if (Entry.PoolSymbol)

@@ -105,6 +105,9 @@ void Gpu::trim() {
   if (wasReset())
     return;
   Locals.release();
+  if (!Spare.empty())
+    Book.giveUpSpares();
+  releaseSpare();
   for (Queue *Q : queues())
     if (const Range Scratch = std::exchange(streamOf(*Q).Scratch, {});
         !Scratch.empty())

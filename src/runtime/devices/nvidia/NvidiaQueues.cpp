@@ -21,7 +21,7 @@ std::unique_ptr<Queue> Gpu::createQueue(bool) {
 }
 
 std::unique_ptr<Queue> Gpu::makeStreamQueue() {
-  auto Q = std::make_unique<StreamQueue>();
+  auto Q = std::make_unique<StreamQueue>(*this, Book, Timer);
   check(Api.StreamCreate(&Q->Stream, cuda::StreamBlocking), "create a stream");
   Q->Own = Q->Stream;
   check(Api.EventCreate(&Q->Marker, cuda::EventDisableTiming),
@@ -58,7 +58,7 @@ void Gpu::synchronize(Queue &Q, bool WholeContext, Lock *Held) {
   if (Held)
     Held->lock();
   complete(Q, Count);
-  Timer.report(streamOf(Q).Laps);
+  Timer.report(streamOf(Q).Line.Laps);
 }
 
 void Gpu::wait(Queue &Q, Lock *Held) {
@@ -89,6 +89,7 @@ void Gpu::giveBackManagedMemory(Queue &Q, bool IsKernel) {
 
 cuda::Stream Gpu::submit(Queue &Q) {
   requireContext(nullptr);
+  followMover(Q);
   ++Q.Submitted;
   return streamOf(Q).flush();
 }
@@ -100,7 +101,7 @@ bool Gpu::watch(Queue &Q, uint64_t Position, Lock *Held, Test HasEnded) {
   // Beyond this, the gain is lost in the kernel's own time.
   constexpr std::chrono::microseconds Longest(2000);
   constexpr unsigned LooksBetweenClocks = 64;
-  if (!streamOf(Q).Laps.Pending.empty() || Q.IsExposed)
+  if (!streamOf(Q).Line.Laps.Pending.empty() || Q.IsExposed)
     return false;
   if (!HasEnded()) {
     if (Held)

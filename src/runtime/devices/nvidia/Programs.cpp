@@ -69,24 +69,30 @@ void findSlots(Programs::Program &P, const abi::Site &Where) {
 
 Programs::Entry findEntry(Programs::Program &P, const abi::Kernel &K,
                           const void *Image) {
-  Programs::Entry E{&P, nullptr};
-  cuda::check(Api.ModuleGetFunction(&E.Handle, P.Handle, K.Name),
-              "find the kernel in its GPU code", &K.Where);
-  cuda::check(
-      Api.FuncGetAttribute(&E.Registers, cuda::FunctionRegisters, E.Handle),
-      "query the kernel", &K.Where);
+  Programs::Entry E = findKernel(P.Handle, K.Name, &K.Where);
+  E.Owner = &P;
   if (lists(Image, abi::PartKind::PoolUsers, K.Name))
     E.PoolSymbol = findGlobal(P, abi::PoolSymbol, K.Where);
   return E;
 }
 
-/// False if there is none, or if the driver is too old for it.
+} // namespace
+
 bool loadCubin(cuda::Module &Handle, std::string_view Cubin) {
   return !Cubin.empty() && Api.ModuleLoad(&Handle, &Cubin.front(), 0, nullptr,
                                           nullptr) == cuda::Success;
 }
 
-} // namespace
+Programs::Entry findKernel(cuda::Module In, const char *Name,
+                           const abi::Site *Where) {
+  Programs::Entry E{};
+  cuda::check(Api.ModuleGetFunction(&E.Handle, In, Name),
+              "find the kernel in its GPU code", Where);
+  cuda::check(
+      Api.FuncGetAttribute(&E.Registers, cuda::FunctionRegisters, E.Handle),
+      "query the kernel", Where);
+  return E;
+}
 
 std::string_view Programs::ptxOf(const abi::Module &M,
                                  const abi::Site &Where) const {

@@ -29,6 +29,7 @@ public:
     std::vector<Slot> Slots;
     /// The `GlobalAddresses::version` that the slots hold.
     uint64_t SlotsVersion = 0;
+    bool HasAllGlobals = false;
     /// Whether its `abi::PoolSymbol` is filled.
     bool KnowsPool = false;
   };
@@ -64,6 +65,12 @@ private:
   std::unordered_map<const abi::Module *, ImageSet> ByModule;
   std::unordered_map<const abi::Kernel *, Entry> Entries;
 };
+
+/// False if there is none, or if the driver is too old for it.
+bool loadCubin(cuda::Module &Handle, std::string_view Cubin);
+/// Gives an entry with no owner.
+Programs::Entry findKernel(cuda::Module In, const char *Name,
+                           const abi::Site *Where);
 
 } // namespace gangway::runtime
 

@@ -10,12 +10,14 @@
 namespace gangway::runtime {
 
 /// Gathers a long run of small kernels into batches, and launches a batch that
-/// keeps coming back as a CUDA graph, which costs less than its launches.
+/// keeps coming back as a CUDA graph, which costs less than its launches. One
+/// in which a few arguments change each time has its graph changed.
 class Replays {
 public:
   /// False if it holds nothing, and the caller must launch the kernel.
   bool take(const cuda::KernelCall &Call, const void *Arguments, size_t Bytes,
             const abi::Site &Where, cuda::Stream Stream);
+  bool holdsAny() const { return !Launches.empty(); }
   /// Launches what it holds, and ends the run.
   void flush(cuda::Stream Stream);
   /// The kernels are about to be unloaded.
@@ -30,17 +32,30 @@ private:
     size_t Bytes;
   };
 
+  struct Recording {
+    cuda::Graph Source = nullptr;
+    /// Null if the driver could not make it.
+    cuda::GraphExec Ready = nullptr;
+    /// For one that may change: its kernels, and the batch that they now run.
+    std::vector<cuda::GraphNode> Nodes;
+    std::string Batch;
+  };
+
   void launchBatch(cuda::Stream Stream);
   void launchEach(cuda::Stream Stream);
-  cuda::GraphExec record();
+  Recording record(bool MayChange);
+  cuda::GraphExec findGraph();
+  cuda::GraphExec findChangedGraph();
 
   size_t RunLength = 0;
   std::vector<Held> Launches;
   /// All that tells one batch from another.
   std::string Batch;
-  /// By the batch's hash.
+  /// By the hash of the batch, or of its kernels alone.
   std::unordered_map<size_t, unsigned> Sightings;
-  std::unordered_map<std::string, cuda::GraphExec> Graphs;
+  /// By the batch, and by its kernels alone.
+  std::unordered_map<std::string, Recording> Graphs;
+  std::unordered_map<std::string, Recording> ChangingGraphs;
   cuda::Stream Recorder = nullptr;
 };
 

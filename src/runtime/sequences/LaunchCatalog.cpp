@@ -1,0 +1,102 @@
+#include "runtime/sequences/LaunchCatalog.h"
+
+#include "runtime/Region.h"
+
+#include <algorithm>
+
+namespace gangway::runtime {
+namespace {
+
+constexpr size_t MostKnown = 16384;
+
+Range storageOf(const Mapping &M) {
+  return Range::at(M.OnDevice, M.Host.size() + M.SpareBytes);
+}
+
+/// Null unless one mapping, in storage of its own, is all that it leads to.
+const Mapping *mappingAt(const Region &R, Address Pointer) {
+  const Mapping *Found = nullptr;
+  for (const Region::Hold &H : R.Holds) {
+    if (!H.IsImplicit || H.Base != Pointer)
+      continue;
+    if ((Found && Found != H.Target) || H.Target->HasSiblings ||
+        H.Target->Kind == Mapping::Storage::InBlock ||
+        H.Target->Kind == Mapping::Storage::HostVisible)
+      return nullptr;
+    Found = H.Target;
+  }
+  return Found;
+}
+
+} // namespace
+
+/// A fact that changes with each launch may go round, as a plane's number does,
+/// or never come back, as the number of the time step.
+bool LaunchCatalog::cycles(uint64_t Key, uint64_t Launches) {
+  constexpr uint64_t ShortestCycle = 32;
+  if (FirstSeen.size() == MostKnown)
+    FirstSeen.clear();
+  return Launches - FirstSeen.try_emplace(Key, Launches).first->second >=
+         ShortestCycle;
+}
+
+const KnownLaunch *LaunchCatalog::identify(const LaunchRequest &Request,
+                                           const Specializer::Sighting &Seen) {
+  if (!Seen.Of || Seen.Of->Iteration == 0 || Request.NumGangs != 0 ||
+      !Request.has(abi::Contained) || Request.From.TouchesHost)
+    return nullptr;
+  const std::vector<abi::ParameterFact> &Places = Seen.Of->Parameters;
+  bool IsExact = true;
+  bool Changes = false;
+  const auto ValueAt = [&](size_t Index) {
+    const bool IsForgotten =
+        Places[Index].Bytes != 0 &&
+        (*Seen.Steady)[abi::FirstParameterFact + Index] == abi::UnknownFact;
+    Changes |= IsForgotten;
+    return IsForgotten && !IsExact
+               ? abi::UnknownFact
+               : int64_t(readParameter(Request.Arguments, Places[Index]));
+  };
+  uint64_t OfData = toAddress(&Request.Kernel);
+  for (const Region::Hold &H : Request.From.Holds)
+    OfData =
+        mixIn(mixIn(OfData, H.Target->OnDevice),
+              (2 * storageOf(*H.Target).size()) + H.Target->mayChangeUnseen());
+  const auto Hash = [&] {
+    uint64_t Key = OfData;
+    for (size_t Index = 0; Index < Places.size(); ++Index)
+      Key = mixIn(Key, ValueAt(Index));
+    return Key;
+  };
+  uint64_t Key = Hash();
+  if (Changes && !cycles(Key, Seen.Of->Launches)) {
+    IsExact = false;
+    Key = Hash();
+  }
+  if (const auto Found = Known.find(Key); Found != Known.end()) {
+    const std::optional<KnownLaunch> &Old = Found->second;
+    return Old ? &*Old : nullptr;
+  }
+  if (Known.size() == MostKnown)
+    return nullptr;
+
+  std::optional<KnownLaunch> &Entry = Known[Key];
+  KnownLaunch New{Seen.Of->Image, Seen.Of->Digest, Seen.Of->Iteration, {},
+                  Seen.Work,      Seen.Of->Digest};
+  for (size_t Index = 0; Index < Places.size(); ++Index) {
+    KnownLaunch::Fact &Own =
+        New.Facts.emplace_back(KnownLaunch::Fact{ValueAt(Index)});
+    if (Places[Index].Bytes != 0) {
+      New.Shape = mixIn(New.Shape, Own.Value);
+      continue;
+    }
+    const Mapping *Target = mappingAt(Request.From, Own.Value);
+    if (!Target)
+      return nullptr;
+    Own.Array = storageOf(*Target);
+    Own.MayMove = !Target->mayChangeUnseen();
+  }
+  return &Entry.emplace(std::move(New));
+}
+
+} // namespace gangway::runtime
