@@ -10,7 +10,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .cases import BENCH, SPECIALISED, Case
+from .cases import BENCH, ROOT, SPECIALISED, Case
 
 # The binaries travel, so by default none is built for this machine's processor.
 PORTABLE = "x86-64-v3"
@@ -38,8 +38,15 @@ GANGWAY_COMPILERS = {".c": "gwcc", ".cpp": "gwc++", ".f90": "gwfortran"}
 PLAIN_COMPILERS = {".c": "clang-22", ".cpp": "clang++-22", ".f90": "flang-22"}
 # Specialises kernels at run time. The runtime looks for it beside the program.
 HELPER = "gangway-specialize"
-# Programs under costs/.
-PROBES = ("device_memory", "first_copy")
+COSTS, MANDELBROT = BENCH / "costs", ROOT / "examples" / "mandelbrot"
+# Programs that measure copies and memory, with their sources and flags.
+PROBES: dict[str, list[Path | str]] = {
+    "device_memory": [COSTS / "device_memory.c"],
+    "first_copy": [COSTS / "first_copy.c"],
+    "copies": [COSTS / "copies.c"],
+    "pinned_copies": [COSTS / "copies.c", "-gpu=pinned"],
+    "first_mandelbrot": [*sorted(MANDELBROT.glob("*.c")), "-gpu=pinned"],
+}
 
 
 def find_compiler(version: str, suffix: str, gangway_bin: Path) -> str | None:
@@ -142,9 +149,9 @@ def build(
         if "gangway" in versions and (
             gwcc := find_compiler("gangway", ".c", gangway_bin)
         ):
-            for probe in PROBES:
-                source = BENCH / "costs" / f"{probe}.c"
-                commands[probe] = [gwcc, "-O2", "-acc", str(source)]
+            for probe, arguments in PROBES.items():
+                flags = ["-O2", "-acc", f"-gpu=cc{cc}"]
+                commands[probe] = [gwcc, *flags, *map(str, arguments)]
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             built = list(pool.map(lambda n: link(commands[n], folder / n), commands))
 

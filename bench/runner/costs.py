@@ -1,6 +1,7 @@
 """Measures what Gangway costs: compile time and memory, device memory and copies."""
 
 import os
+import re
 import statistics
 import subprocess
 import tempfile
@@ -13,6 +14,14 @@ from .programs import environment
 
 MIB = 2**20
 REPETITIONS = 7
+# What costs/copies.c times.
+COPIES = {
+    "heap": "256 MiB of the heap, there and back",
+    "static": "The same of a static array",
+    "joined": "The same as 8,192 adjoining rows of a `T **`",
+    "allocated": "The same as rows from `malloc`",
+    "region": "A construct that uploads 256 MiB, computes and downloads as much",
+}
 COMPILED = {
     "no directives": BENCH / "harness" / "bench.c",
     "Himeno": ROOT / "examples" / "himeno" / "himeno.c",
@@ -59,18 +68,37 @@ def run_probe(folder: Path, name: str) -> dict[str, int]:
     return {key: int(value) for key, value in map(str.split, output.splitlines())}
 
 
+def time_mandelbrot(folder: Path, variant: str) -> str:
+    """The example's one drawing, in a process of its own."""
+    output = subprocess.check_output(
+        [folder / "first_mandelbrot", "16384", variant, os.devnull],
+        env=environment(folder, "nvidia"),
+        text=True,
+    )
+    return f"{1000 * float(re.findall(r'time: ([0-9.]+)', output)[0]):.1f} ms"
+
+
 def measure_memory(folder: Path) -> dict[str, str]:
     """Prints and returns the figures of device memory and of first copies."""
     if not all((folder / probe).exists() for probe in PROBES):
         print("\nMemory: skipped, since its programs were not built")
         return {}
-    peak, speed = (run_probe(folder, probe) for probe in PROBES)
+    peak, speed, plain, pinned = (
+        run_probe(folder, probe)
+        for probe in ("device_memory", "first_copy", "copies", "pinned_copies")
+    )
     mapped, held = peak["mapped"] / MIB, peak["held"] / MIB
     figures = {
         f"First {way} of 1 GiB of pageable memory": f"{rate / 1e9:.1f} GB/s"
         for way, rate in speed.items()
     }
     figures[f"Device memory held, with {mapped:,.0f} MiB mapped"] = f"{held:,.0f} MiB"
+    for key, title in COPIES.items():
+        times = (f"{each[key] / 1000:.1f} ms" for each in (plain, pinned))
+        figures[title] = "{}, and {} with `-gpu=pinned`".format(*times)
+    for variant in ("whole", "blocks", "queues"):
+        title = f"The only run of `examples/mandelbrot 16384 {variant}`"
+        figures[title] = time_mandelbrot(folder, variant)
     print()
     for name, figure in figures.items():
         print(f"{name}: {figure}")
