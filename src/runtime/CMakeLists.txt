@@ -43,6 +43,7 @@ add_library(
   devices/emulated/Fibers.cpp
   devices/emulated/KernelRun.cpp
   devices/emulated/LaneLimits.cpp
+  devices/nvidia/Copies.cpp
   devices/nvidia/Cuda.cpp
   devices/nvidia/Images.cpp
   devices/nvidia/LocalPool.cpp

@@ -149,6 +149,26 @@ TEST_F(Nvidia, RepeatedPageableCopiesArriveWhole) {
   acc_free(OnDevice);
 }
 
+TEST_F(Nvidia, LargeBlockOfRowsIsStaged) {
+  constexpr int64_t Rows = 2500;
+  constexpr int64_t Pitch = 1100;
+  constexpr int64_t Width = 1001;
+  std::vector<int> A(Rows * Pitch);
+  std::iota(A.begin(), A.end(), 0);
+  const auto Update = [&](Action Way) {
+    standalone(Construct::Update,
+               {clauseOnDims(Way, A.data(), 4,
+                             {{0, Rows, 4 * Pitch}, {0, Width, 4}})});
+  };
+  const Directive D(Construct::Data,
+                    {clause(Action::Create, A.data(), 0, Rows * Pitch)});
+  Update(Action::UpdateDevice);
+  std::ranges::fill(A, -1);
+  Update(Action::UpdateSelf);
+  for (int At = 0; At < Rows * Pitch; ++At)
+    ASSERT_EQ(A[At], At % Pitch < Width ? At : -1);
+}
+
 TEST_F(Nvidia, NeighboursArePinnedOnlyWhileMapped) {
   constexpr int64_t Part = 100001;
   std::vector<int> A(3 * Part);

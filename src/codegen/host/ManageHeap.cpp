@@ -23,7 +23,7 @@ bool freesMemory(StringRef Name) {
   return Name == "free" || Name.starts_with("_Zd");
 }
 
-uint64_t sizeOf(const GlobalVariable &Global) {
+uint64_t bytesOfGlobal(const GlobalVariable &Global) {
   return Global.getDataLayout().getTypeAllocSize(Global.getValueType());
 }
 
@@ -36,7 +36,8 @@ Function *emitCallsFor(ArrayRef<GlobalVariable *> Arrays, StringRef Callee) {
       Callee + ".all", &M);
   B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Caller));
   for (GlobalVariable *Array : Arrays)
-    emitCall(B, Callee, B.getVoidTy(), {Array, B.getInt64(sizeOf(*Array))});
+    emitCall(B, Callee, B.getVoidTy(),
+             {Array, B.getInt64(bytesOfGlobal(*Array))});
   B.CreateRetVoid();
   return Caller;
 }
@@ -47,7 +48,7 @@ void pinStaticArrays(Module &M) {
     if (!Global.isDeclarationForLinker() && !Global.isConstant() &&
         !Global.isThreadLocal() && !Global.hasSection() &&
         !Global.hasAppendingLinkage() &&
-        sizeOf(Global) >= abi::LeastPinnedBytes)
+        bytesOfGlobal(Global) >= abi::LeastPinnedBytes)
       Arrays.push_back(&Global);
   if (Arrays.empty())
     return;

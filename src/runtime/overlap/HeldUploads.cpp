@@ -49,6 +49,20 @@ Address untouchedFrom(const LaunchRequest &Request, const Mapping &M,
   return From;
 }
 
+/// The least that one piece of an upload should move.
+uint64_t leastPieceOf(const Device &Dev, const LaunchRequest &Request,
+                      const Mapping &M) {
+  if (M.isPinned())
+    return leastSliceOf(Dev, M);
+  // The staging threads start and stop for each piece, which costs more than
+  // hiding a kernel with little arithmetic saves.
+  constexpr uint64_t LightFlopsPerByte = 10;
+  const abi::Launch &L = Request.Shape;
+  const bool IsLight =
+      L.Flops != 0 && L.Flops < Dev.worthwhile(LightFlopsPerByte * L.Bytes);
+  return IsLight ? UINT64_MAX : leastSliceOf(Dev, M);
+}
+
 } // namespace
 
 uint64_t leastSliceOf(const Device &Dev, const Mapping &M) {
@@ -105,7 +119,8 @@ uint64_t HeldUploads::slicesFor(const LaunchRequest &Request) const {
         Range::at(Rest.OnDevice, Rest.Bytes)
             .intersect({untouchedFrom(Request, *Target, 1), UINT64_MAX});
     if (!Later.empty())
-      Slices = std::max(Slices, Later.size() / leastSliceOf(Dev, *Target));
+      Slices =
+          std::max(Slices, Later.size() / leastPieceOf(Dev, Request, *Target));
   }
   return Slices;
 }
@@ -122,7 +137,9 @@ void HeldUploads::sendFor(const LaunchRequest &Request, uint64_t Gangs) {
     const Address End = untouchedFrom(Request, *Target, Gangs);
     if (End <= Rest.OnDevice)
       continue;
-    const uint64_t Needed = std::min(End - Rest.OnDevice, Rest.Bytes);
+    const uint64_t Needed = std::min(
+        std::max(End - Rest.OnDevice, leastPieceOf(Dev, Request, *Target)),
+        Rest.Bytes);
     Rest.Flags |= Needed < Rest.Bytes ? abi::IsSlice : 0U;
     sendPiece(Rest,
               std::min(roundUp(Needed, Dev.worthwhile(PieceUnit)), Rest.Bytes),

@@ -142,6 +142,9 @@ bool SlicedKernels::download(const Region &R, Mapping &M, const Cargo &Load) {
   Queue &Side = Dev.sideQueue(Direction::Download);
   uint32_t Flags = Load.Flags | abi::IsSlice;
   for (unsigned Index = 0; Index < Out->Ready.size(); ++Index) {
+    // Once the kernel has ended, the rest goes faster in one piece.
+    if (Dev.poll(Q))
+      Index = Out->Ready.size() - 1;
     const Range Piece = Left.intersect({0, Out->Ready[Index]});
     if (Piece.empty())
       continue;

@@ -1,8 +1,7 @@
 #include "runtime/devices/nvidia/Staging.h"
 
 #include "runtime/Process.h"
-
-#include <cstring>
+#include "runtime/devices/nvidia/Copies.h"
 
 namespace gangway::runtime {
 namespace {
@@ -24,28 +23,77 @@ uint64_t pieceBytesFor(uint64_t Bytes) {
                     BufferBytes);
 }
 
+/// As much of a copy as goes through a buffer at once, where it has no gaps.
+struct Piece {
+  explicit operator bool() const { return Shape.Width != 0; }
+
+  /// Between the program's memory and the buffer.
+  void copyOnHost(Direction Way, void *Buffer) const {
+    // To `copyRows`, the program's memory is the device.
+    copyRows(Way == Direction::Upload ? Direction::Download : Direction::Upload,
+             OnHost, toAddress(Buffer), Shape.onHost().againstPacked());
+  }
+
+  /// Between the buffer and the device.
+  void queue(cuda::Stream Stream, Direction Way, void *Buffer) const {
+    const Box Packed = Shape.Rows == 1 || Shape.RowPitch == Shape.Width
+                           ? Box{.Width = Shape.volume()}
+                           : Shape.againstPacked();
+    if (Packed.Rows > 1 &&
+        queueBox(Stream, Way, OnDevice, toAddress(Buffer), Packed))
+      return;
+    Packed.forEachRowPair([&](uint64_t DeviceOffset, uint64_t Offset) {
+      check(queueBytes(Stream, Way, OnDevice + DeviceOffset,
+                       Range::at(toAddress(Buffer) + Offset, Packed.Width)),
+            actionOf(Way));
+    });
+  }
+
+  Address OnDevice = 0;
+  Address OnHost = 0;
+  Box Shape;
+};
+
 } // namespace
 
 /// Hands out the parts of a copy, so that a slow thread takes fewer.
 class Staging::Pieces {
 public:
-  Pieces(Address OnDevice, Range Host)
-      : OnDevice(OnDevice), Host(Host), Step(pieceBytesFor(Host.size())) {}
-
-  /// Empty when none is left.
-  Range take() {
-    return Host.intersect(Range::at(Host.Begin + Taken.fetch_add(Step), Step));
+  explicit Pieces(const Piece &Whole)
+      : Whole(Whole), Step(pieceBytesFor(Whole.Shape.volume())) {
+    if (Whole.Shape.Rows > 1)
+      Step = std::max<uint64_t>(Step / Whole.Shape.Width, 1);
   }
-  [[nodiscard]] Address toDevice(Range Piece) const {
-    return OnDevice + (Piece.Begin - Host.Begin);
+
+  /// False when none is left.
+  Piece take() {
+    const uint64_t First = Taken.fetch_add(Step);
+    const Box &All = Whole.Shape;
+    const bool HasRows = All.Rows > 1;
+    const uint64_t Units = HasRows ? All.Rows : All.Width;
+    if (First >= Units)
+      return {};
+    Piece Next = Whole;
+    (HasRows ? Next.Shape.Rows : Next.Shape.Width) =
+        std::min(Step, Units - First);
+    Next.OnDevice += First * (HasRows ? All.RowPitch : 1);
+    Next.OnHost += First * (HasRows ? All.onHost().RowPitch : 1);
+    return Next;
   }
 
 private:
-  Address OnDevice;
-  Range Host;
+  Piece Whole;
+  /// In rows if there are several, and otherwise in bytes.
   uint64_t Step;
   std::atomic<uint64_t> Taken = 0;
 };
+
+bool Staging::fits(const Box &Shape) {
+  // For less, waking the threads costs more than it saves.
+  constexpr uint64_t LeastBytes = 512 * KiB;
+  return Shape.volume() >= LeastBytes && Shape.Planes == 1 &&
+         (Shape.Rows == 1 || Shape.Width <= BufferBytes);
+}
 
 Staging::Staging(cuda::Context Context)
     : Context(Context),
@@ -79,43 +127,40 @@ void Staging::Channel::open(Address Memory) {
 }
 
 void Staging::Channel::upload(Pieces &Left) const {
-  constexpr const char *Action = "copy to the GPU";
+  constexpr Direction Way = Direction::Upload;
   unsigned Side = 0;
-  for (Range Piece = Left.take(); !Piece.empty(); Piece = Left.take()) {
-    check(Api.EventSynchronize(Done[Side]), Action);
-    std::memcpy(Buffers[Side], toPointer(Piece.Begin), Piece.size());
-    check(Api.CopyToDevice(Left.toDevice(Piece), Buffers[Side], Piece.size(),
-                           Stream),
-          Action);
-    check(Api.EventRecord(Done[Side], Stream), Action);
+  while (const Piece Next = Left.take()) {
+    check(Api.EventSynchronize(Done[Side]), actionOf(Way));
+    Next.copyOnHost(Way, Buffers[Side]);
+    Next.queue(Stream, Way, Buffers[Side]);
+    check(Api.EventRecord(Done[Side], Stream), actionOf(Way));
     Side ^= 1;
   }
-  check(Api.EventSynchronize(Done[Side ^ 1]), Action);
+  check(Api.EventSynchronize(Done[Side ^ 1]), actionOf(Way));
 }
 
 void Staging::Channel::download(Pieces &Left) const {
-  constexpr const char *Action = "copy from the GPU";
+  constexpr Direction Way = Direction::Download;
   const auto Fetch = [&](unsigned Side) {
-    const Range Piece = Left.take();
-    if (!Piece.empty()) {
-      check(Api.CopyToHost(Buffers[Side], Left.toDevice(Piece), Piece.size(),
-                           Stream),
-            Action);
-      check(Api.EventRecord(Done[Side], Stream), Action);
+    const Piece Next = Left.take();
+    if (Next) {
+      Next.queue(Stream, Way, Buffers[Side]);
+      check(Api.EventRecord(Done[Side], Stream), actionOf(Way));
     }
-    return Piece;
+    return Next;
   };
-  Range Piece = Fetch(0);
-  for (unsigned Side = 0; !Piece.empty(); Side ^= 1) {
-    const Range Next = Fetch(Side ^ 1);
-    check(Api.EventSynchronize(Done[Side]), Action);
-    std::memcpy(toPointer(Piece.Begin), Buffers[Side], Piece.size());
-    Piece = Next;
+  Piece Current = Fetch(0);
+  for (unsigned Side = 0; Current; Side ^= 1) {
+    const Piece Next = Fetch(Side ^ 1);
+    check(Api.EventSynchronize(Done[Side]), actionOf(Way));
+    Current.copyOnHost(Way, Buffers[Side]);
+    Current = Next;
   }
 }
 
-void Staging::copy(Direction Way, Address OnDevice, Range Host) {
-  Pieces Left(OnDevice, Host);
+void Staging::copy(Direction Way, Address OnDevice, Address OnHost,
+                   const Box &Shape) {
+  Pieces Left({OnDevice, OnHost, Shape});
   Threads.run(Threads.size(), [&](unsigned Thread) {
     check(Api.CtxSetCurrent(Context), "use the GPU");
     if (Way == Direction::Upload)

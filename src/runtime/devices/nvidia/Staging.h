@@ -11,16 +11,15 @@ namespace gangway::runtime {
 /// does that on one thread, at a third of the speed.
 class Staging {
 public:
-  /// For less, waking the threads costs more than it saves.
-  static constexpr uint64_t LeastBytes = 512 * KiB;
-
   explicit Staging(cuda::Context Context);
 
-  /// Whether it should take a copy of that size, which is at least
-  /// `LeastBytes`. It sets up once that is likely to pay.
+  /// Whether a copy is large enough, and is one row or one plane of rows.
+  static bool fits(const Box &Shape);
+  /// Whether it should take such a copy of that size. It sets up once that is
+  /// likely to pay.
   bool accepts(uint64_t Bytes);
   /// In no queue's order, and complete on return.
-  void copy(Direction Way, Address OnDevice, Range Host);
+  void copy(Direction Way, Address OnDevice, Address OnHost, const Box &Shape);
 
 private:
   class Pieces;

@@ -1,5 +1,7 @@
 #include "runtime/devices/nvidia/Transfers.h"
 
+#include "runtime/devices/nvidia/Copies.h"
+
 #include <bit>
 #include <cstring>
 
@@ -14,10 +16,6 @@ constexpr uint64_t MostPackedWidth = 256;
 constexpr uint64_t LeastPackedRows = 256;
 constexpr uint64_t MostPackedBytes = 8 * MiB;
 
-const char *actionOf(Direction Way) {
-  return Way == Direction::Upload ? "copy to the GPU" : "copy from the GPU";
-}
-
 } // namespace
 
 Transfers::Transfers(cuda::Context Context, int Gpu)
@@ -26,21 +24,23 @@ Transfers::Transfers(cuda::Context Context, int Gpu)
   Pins.addUser(Context);
 }
 
+bool Transfers::copyStaged(cuda::Stream Stream, Direction Way, Address OnDevice,
+                           Address OnHost, const Box &Shape) {
+  if (!Staging::fits(Shape) || Shape.RowPitch > MaxPitch ||
+      cuda::memoryTypeAt(OnHost) != 0 || !Stager.accepts(Shape.volume()))
+    return false;
+  check(Api.StreamSynchronize(Stream), actionOf(Way));
+  Stager.copy(Way, OnDevice, OnHost, Shape);
+  return true;
+}
+
 /// The driver refuses a copy that runs past the edge of a locked range. The
 /// program or its MPI may have locked one, so a refused copy is split.
 void Transfers::copyPiece(cuda::Stream Stream, Direction Way, Address OnDevice,
                           Range Host) {
-  if (Host.size() >= Staging::LeastBytes &&
-      cuda::memoryTypeAt(Host.Begin) == 0 && Stager.accepts(Host.size())) {
-    check(Api.StreamSynchronize(Stream), actionOf(Way));
-    Stager.copy(Way, OnDevice, Host);
+  if (copyStaged(Stream, Way, OnDevice, Host.Begin, {.Width = Host.size()}))
     return;
-  }
-  void *OnHost = toPointer(Host.Begin);
-  const cuda::Result Code =
-      Way == Direction::Upload
-          ? Api.CopyToDevice(OnDevice, OnHost, Host.size(), Stream)
-          : Api.CopyToHost(OnHost, OnDevice, Host.size(), Stream);
+  const cuda::Result Code = queueBytes(Stream, Way, OnDevice, Host);
   if (Code != cuda::InvalidValue || Host.size() <= 1) {
     check(Code, actionOf(Way));
     return;
@@ -66,34 +66,11 @@ void Transfers::copyRow(cuda::Stream Stream, Direction Way, Address OnDevice,
 bool Transfers::copyBox(cuda::Stream Stream, Direction Way, Address OnDevice,
                         Address OnHost, const Box &Shape,
                         unsigned HostType) const {
-  const Box HostShape = Shape.onHost();
-  const Range Host = Range::at(OnHost, HostShape.span());
+  const Range Host = Range::at(OnHost, Shape.onHost().span());
   if (Shape.RowPitch > MaxPitch ||
       (HostType == cuda::HostMemory && Pins.endOfPiece(Host) != Host.End))
     return false;
-  const auto HeightOf = [](const Box &B) {
-    return B.Planes > 1 ? B.PlanePitch / B.RowPitch : B.Rows;
-  };
-  const cuda::Copy3D::Side HostSide{.MemoryType = HostType,
-                                    .Host = toPointer(OnHost),
-                                    .Device = OnHost,
-                                    .Pitch = HostShape.RowPitch,
-                                    .Height = HeightOf(HostShape)};
-  const cuda::Copy3D::Side DeviceSide{.MemoryType = cuda::DeviceMemory,
-                                      .Device = OnDevice,
-                                      .Pitch = Shape.RowPitch,
-                                      .Height = HeightOf(Shape)};
-  const bool IsUpload = Way == Direction::Upload;
-  const cuda::Copy3D Copy{IsUpload ? HostSide : DeviceSide,
-                          IsUpload ? DeviceSide : HostSide, Shape.Width,
-                          Shape.Rows, Shape.Planes};
-  const cuda::Result Code = Api.CopyBox(&Copy, Stream);
-  // The driver may refuse a pitch that it did not choose itself, or rows that
-  // are partly locked.
-  if (Code == cuda::InvalidValue)
-    return false;
-  check(Code, actionOf(Way));
-  return true;
+  return queueBox(Stream, Way, OnDevice, OnHost, Shape, HostType);
 }
 
 Transfers::PackedBuffer &Transfers::nextPackedBuffer(uint64_t Bytes) {
@@ -141,6 +118,7 @@ void Transfers::copy(cuda::Stream Stream, Direction Way, Address OnDevice,
                      Address OnHost, const Box &Shape) {
   const auto Held = Pins.hold();
   if (Shape.Rows > 1 && (copyPacked(Stream, Way, OnDevice, OnHost, Shape) ||
+                         copyStaged(Stream, Way, OnDevice, OnHost, Shape) ||
                          copyBox(Stream, Way, OnDevice, OnHost, Shape)))
     return;
   Shape.forEachRowPair([&](uint64_t DeviceOffset, uint64_t HostOffset) {

@@ -34,6 +34,8 @@ private:
                  Range Host);
   void copyRow(cuda::Stream Stream, Direction Way, Address OnDevice,
                Range Host);
+  bool copyStaged(cuda::Stream Stream, Direction Way, Address OnDevice,
+                  Address OnHost, const Box &Shape);
   bool copyPacked(cuda::Stream Stream, Direction Way, Address OnDevice,
                   Address OnHost, const Box &Shape);
   PackedBuffer &nextPackedBuffer(uint64_t Bytes);
