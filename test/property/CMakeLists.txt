@@ -22,6 +22,21 @@ foreach(language ${languages})
                    --programs 1-18 --rounds 5 -O 1 $<$<BOOL:${MPICC}>:--mpi>
                    --bin ${GANGWAY_BIN_DIR}
            COMMAND_EXPAND_LISTS)
+  # Only a GPU fuses launches, so the mock driver runs their PTX.
+  set(ptxas ${PROJECT_SOURCE_DIR}/test/unit/ptx/ptxas)
+  add_test(NAME property-fusion-${language}
+           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py
+                   --language ${language} --seeds 1${seed} --kinds time-loops
+                   --programs 1-18 --rounds 2 -O 1 --devices nvidia
+                   "--flags=-acc -gpu=cc90 -mllvm \"-gangway-ptxas=${ptxas}\""
+                   --require shared-launches,fusion,halo-fusion
+                   --bin ${GANGWAY_BIN_DIR})
+  set_tests_properties(
+    property-fusion-${language}
+    PROPERTIES ENVIRONMENT
+               "MOCK_CUDA_RUNS=1;GANGWAY_SPECIALIZE=always;GANGWAY_KERNEL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernels"
+               ENVIRONMENT_MODIFICATION
+               "LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:MockCuda>")
 endforeach()
 
 # With this flag, the directives that have a twin in OpenMP are spelled so.

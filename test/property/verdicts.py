@@ -12,11 +12,11 @@ from building import STEPS, Batch
 
 # What a program may be seen to do, in the order of the summary's columns.
 EVENTS = ["optimistic", "fallback", "fused", "apart", "swapped", *STEPS]
-EVENTS += ["asked", "stopped"]
+EVENTS += ["shared-launches", "fusion", "halo-fusion", "asked", "stopped"]
 # A program may rightly stop and ask for a clause on a pointer, or for a colon.
 QUESTION = re.compile("its size is not known|may be a length or one element")
-# The errors that a time loop plans.
-PLANNED = re.compile("planned|is not present")
+# The errors that a time loop plans. The mock driver stops before it would print one.
+PLANNED = re.compile("planned|is not present|call.uni __gw_fail")
 SHOWN_LINES = 6
 
 
@@ -51,6 +51,8 @@ def judge(verdict: Verdict, lines: list[str], ending: str) -> None:
             events.add(version[1] if version else "optimistic")
         elif line.startswith("swap "):
             events.add("swapped")
+        elif line.startswith("fuse "):
+            events.add(line.rpartition(" by=")[2])
         elif line == "round":
             verdict.loops += 1
         else:

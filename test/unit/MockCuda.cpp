@@ -91,7 +91,7 @@ extern "C" unsigned mockCalls(const char *Name) {
 }
 
 // NOLINTBEGIN(readability-identifier-naming)
-// The runtime does not call these four, but programs do.
+// The runtime does not call these, but programs do.
 extern "C" Result cuCtxGetDevice(int *Gpu) {
   return call(__func__, [&] {
     *Gpu = static_cast<int>(Current - machine().Contexts.data());
@@ -107,6 +107,24 @@ extern "C" Result cuMemcpyHtoD_v2(Address To, const void *From, size_t Bytes) {
   cuStreamCreate(&Own, StreamBlocking);
   const Result Code = cuMemcpyHtoDAsync_v2(To, From, Bytes, Own);
   return Code == Success ? cuStreamSynchronize(Own) : Code;
+}
+
+static thread_local Context Pushed;
+
+extern "C" Result cuCtxPushCurrent_v2(Context C) {
+  return answer(&Pushed, std::exchange(Current, C));
+}
+
+extern "C" Result cuCtxPopCurrent_v2(Context *C) {
+  return answer(C, std::exchange(Current, Pushed));
+}
+
+/// The default stream waits for all the blocking ones.
+extern "C" Result cuMemcpy(Address To, Address From, size_t Bytes) {
+  return call(__func__, [&] {
+    drainAll(Current);
+    std::memmove(toPointer(To), toPointer(From), Bytes);
+  });
 }
 
 extern "C" Result cuDevicePrimaryCtxReset_v2(int Gpu) {
@@ -201,7 +219,8 @@ Result cuStreamQuery(Stream S) {
 
 Result cuStreamSynchronize(Stream S) {
   return call(__func__, [&] {
-    live(S).drain();
+    if (S)
+      live(S).drain();
     setManagedOpen(true);
   });
 }

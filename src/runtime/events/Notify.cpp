@@ -72,6 +72,14 @@ void notifyFusion(const Device &D, const abi::Site &First,
                Step.Kind == abi::RecomputesHalo ? "halo-fusion" : How);
 }
 
+void notifyTrial(const Device &D, const abi::Site &First, size_t Launches,
+                 double Apart, double Fused) {
+  if (settings().NotifyLaunches)
+    std::fprintf(
+        stderr, "trial %s kernels  %s launches=%zu apart=%.1fus fused=%.1fus\n",
+        label(D), place(D, First).c_str(), Launches, 1e3 * Apart, 1e3 * Fused);
+}
+
 void notifySwap(const Device &D, const abi::Site &Where) {
   if (settings().NotifyLaunches)
     std::fprintf(stderr, "swap %s arrays  %s\n", label(D),

@@ -18,6 +18,9 @@ void notifyTransfer(const Device &D, const abi::Site &Where, Direction Way,
 /// A swap of two arrays stands for the launch of that kernel.
 void notifyFusion(const Device &D, const abi::Site &First,
                   const abi::Rule::Step &Step);
+/// The times are in milliseconds.
+void notifyTrial(const Device &D, const abi::Site &First, size_t Launches,
+                 double Apart, double Fused);
 void notifySwap(const Device &D, const abi::Site &Where);
 /// The host makes up for a wait that it had put off.
 void notifyWait(const Device &D, const char *What);

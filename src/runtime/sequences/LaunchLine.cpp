@@ -14,8 +14,9 @@ using cuda::Api;
 /// A rule's trial has two runs without it and two with it, each between events.
 constexpr size_t TrialEvents = 8;
 
-/// Nothing until the trial's last run has ended.
-std::optional<bool> winsTrial(const LoadedRule &Rule) {
+/// The least milliseconds without the rule and with it. Nothing until the
+/// trial's last run has ended.
+std::optional<std::array<float, 2>> timesOf(const LoadedRule &Rule) {
   std::array<float, 2> Least{1e30F, 1e30F};
   for (size_t Run = TrialEvents / 2; Run-- != 0;) {
     float Time = 0;
@@ -24,7 +25,7 @@ std::optional<bool> winsTrial(const LoadedRule &Rule) {
       return std::nullopt;
     Least[Run % 2] = std::min(Least[Run % 2], Time);
   }
-  return Least[1] < Least[0];
+  return Least;
 }
 
 /// A fused kernel is shown as its first launch's, with the others joined.
@@ -130,10 +131,12 @@ void LaunchLine::run(LoadedRule &Rule, std::span<Launch> Launches) {
   };
   const bool IsTimed = !Rule.HasWon && Rule.Trial.size() < TrialEvents;
   bool IsUsed = !IsTimed || Rule.Trial.size() / 2 % 2 == 1;
-  if (const std::optional<bool> Wins =
-          IsTimed || Rule.HasWon ? std::nullopt : winsTrial(Rule)) {
-    IsUsed = Rule.HasWon = *Wins;
-    if (!*Wins)
+  if (const auto Times =
+          IsTimed || Rule.HasWon ? std::nullopt : timesOf(Rule)) {
+    const auto [Apart, Fused] = *Times;
+    notifyTrial(Dev, Launches.front().K->Where, Launches.size(), Apart, Fused);
+    IsUsed = Rule.HasWon = Fused < Apart;
+    if (!IsUsed)
       Book.drop(Rule);
   }
   if (IsTimed)

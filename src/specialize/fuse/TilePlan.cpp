@@ -21,6 +21,9 @@ public:
     P.End = Group.End;
     findVersions();
     findHalos();
+    // Stages that pass nothing on are better as tasks.
+    if (all_of(P.Versions, [](const Version &V) { return V.Wanted.empty(); }))
+      return false;
     findLags();
     findMovedArrays();
     return !P.Stored.empty() && all_of(P.Moved, [&](int64_t Array) {

@@ -122,7 +122,7 @@ bool chooseTile(const Sequence &Launches, TilePlan &Plan) {
   else
     for (const int64_t Lanes : {128, 256, 512, 1024})
       for (const int64_t Width : {32, 64, 128, 256, 512, 1024})
-        for (const int64_t Planes : {1, 4, 8, 16, 24, 32, 48, 64, 96, 128, 256})
+        for (const int64_t Planes : {4, 8, 16, 24, 32, 48, 64, 96, 128, 256})
           if (HasRows ? Width <= Lanes : Width == Lanes)
             Sizer.consider({Width, Lanes / Width, 1}, Planes);
   if (Plan.Time != 0 && !Plan.Gaps.empty())

@@ -220,6 +220,10 @@ const Table OnAnyType{
     {"st", store},
     {"atom", updateAtomically},
     {"bra", [](In I, Lane &L) { L.Next = I.Operands[0].Constant; }},
+    {"brx",
+     [](In I, Lane &L) {
+       L.Next = I.Operands[1 + uint32_t(L[I.Operands[0]])].Constant;
+     }},
     {"selp",
      [](In I, Lane &L) {
        result(I, L) = L[I.Operands[(L[I.Operands[3]] & 1) != 0 ? 1 : 2]];

@@ -101,6 +101,14 @@ public:
     } else if (Line.starts_with(".local")) {
       const Variable V(Line);
       Names[V.Name] = {LocalMemory, V.placeAfter(K.LocalBytes)};
+    } else if (holds(Line, ".branchtargets")) {
+      Table = &Tables[split(Line, ":")[0]];
+    } else if (Table && Line[0] == '$') {
+      *Table += " " + Line;
+      Table = Line.ends_with(',') ? Table : nullptr;
+    } else if (Line.starts_with("brx")) {
+      const Words All = split(Line, ",");
+      Statements.push_back(All[0] + " " + All[1] + Tables[All[2]]);
     } else if (Line.ends_with(':')) {
       Names[Line.substr(0, Line.size() - 1)] = {Zero, Statements.size()};
     } else if (Line[0] != '.') {
@@ -146,6 +154,10 @@ private:
   Kernel &K;
   std::map<std::string, Operand> Names;
   Words Statements;
+  /// The lists of labels that `brx` chooses from, and the one that is being
+  /// read.
+  std::map<std::string, std::string> Tables;
+  std::string *Table = nullptr;
 };
 
 /// Leaves out comments and the braces of scopes.

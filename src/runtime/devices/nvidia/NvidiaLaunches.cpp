@@ -26,8 +26,8 @@ bool mayBatch(const LaunchRequest &Request, const abi::Steering &Steering,
 /// With less, large private arrays would leave multiprocessors idle.
 uint64_t scratchToKeepBusy(const abi::Launch &L, const GridLimits &Limits,
                            const Extent &Block) {
-  constexpr uint64_t BusyLanes = 512;
-  const uint64_t Gangs = std::clamp<uint64_t>(BusyLanes / volume(Block), 1, 16);
+  constexpr uint64_t BusyLanes = 1024;
+  const uint64_t Gangs = std::clamp<uint64_t>(BusyLanes / volume(Block), 1, 32);
   return scratchBytes(Gangs * Limits.Multiprocessors, L.GpuScratchPerGang);
 }
 
