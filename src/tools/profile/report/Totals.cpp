@@ -105,10 +105,10 @@ Expected<Totals> addUp(ProfileReader &File) {
         const Track &Own = P.Tracks[E.Track];
         const Site &S = P.Sites[Own.Site];
         const Row &R = P.Rows[Own.Row];
-        T.Tracks[E.Track].add({Own.Continues ? 0.0 : 1.0,
-                               double(E.End - E.Start), double(E.Bytes),
-                               E.Flops});
-        if (Own.Continues && !Times[Own.Site].empty())
+        const bool Continues = Own.Continues && !Times[Own.Site].empty();
+        T.Tracks[E.Track].add({Continues ? 0.0 : 1.0, double(E.End - E.Start),
+                               double(E.Bytes), E.Flops});
+        if (Continues)
           Times[Own.Site].back() += E.End - E.Start;
         else if (!Own.WasSwapped)
           Times[Own.Site].push_back(E.End - E.Start);
