@@ -54,12 +54,13 @@ uint64_t leastPieceOf(const Device &Dev, const LaunchRequest &Request,
                       const Mapping &M) {
   if (M.isPinned())
     return leastSliceOf(Dev, M);
-  // The staging threads start and stop for each piece, which costs more than
-  // hiding a kernel with little arithmetic saves.
-  constexpr uint64_t LightFlopsPerByte = 10;
+  // The staging threads start and stop for each piece. On an H100, hiding a
+  // kernel of 125 operations a byte only just repays that.
+  constexpr uint64_t LeastWorkPerByte = 250;
   const abi::Launch &L = Request.Shape;
   const bool IsLight =
-      L.Flops != 0 && L.Flops < Dev.worthwhile(LightFlopsPerByte * L.Bytes);
+      L.Bytes != 0 &&
+      L.Flops + L.Bytes < Dev.worthwhile(LeastWorkPerByte * L.Bytes);
   return IsLight ? UINT64_MAX : leastSliceOf(Dev, M);
 }
 
