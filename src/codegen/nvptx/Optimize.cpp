@@ -65,8 +65,12 @@ void runPipeline(UnitType &Unit, TargetMachine &Target, StringRef Pipeline,
 /// A user's hints to vectorise a loop are meant for the CPU. The helper
 /// optimises the few iteration functions that it needs.
 bool isNeedless(StringRef Pass, const Any &Unit) {
-  const auto *F = any_cast<const Function *>(&Unit);
-  return Pass == "WarnMissedTransformationsPass" || (F && isIteration(**F));
+  const Function *F = nullptr;
+  if (const auto *Whole = any_cast<const Function *>(&Unit))
+    F = *Whole;
+  else if (const auto *L = any_cast<const Loop *>(&Unit))
+    F = (*L)->getHeader()->getParent();
+  return Pass == "WarnMissedTransformationsPass" || (F && isIteration(*F));
 }
 
 } // namespace
