@@ -23,14 +23,15 @@ public:
     T Value;
   };
 
-  /// The first from `Key` up, or null. The next change may move it.
+  /// Returns the first entry whose key is at least `Key`, or null. The next
+  /// change may move it.
   Entry *firstFrom(Address Key) {
     Run &Own = *Runs[runFor(Key)];
     Entry *Found = Own.placeOf(Key);
     return Found == Own.end() ? nullptr : Found;
   }
 
-  /// The last up to `Key`, or null.
+  /// Returns the last entry whose key is at most `Key`, or null.
   Entry *lastUpTo(Address Key) {
     const size_t Number = runFor(Key);
     Run &Own = *Runs[Number];
@@ -102,7 +103,7 @@ private:
     return First + (Count != 0 && KeyAt(First) < Key ? 1 : 0);
   }
 
-  /// It holds its entries itself, so that one miss brings them all.
+  /// A run holds its entries inline, so that they are fetched together.
   struct Run {
     Entry *begin() { return Entries.data(); }
     Entry *end() { return begin() + Size; }
@@ -133,7 +134,7 @@ private:
 
   /// Only the last may be empty.
   std::list<Run> Storage = std::list<Run>(1);
-  /// The same, as words that are cheap to shift.
+  /// The runs again, in an array whose elements are cheap to shift.
   std::vector<typename std::list<Run>::iterator> Runs = {Storage.begin()};
   /// The highest key of each run but the last.
   std::vector<Address> Lasts;

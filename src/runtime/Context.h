@@ -16,7 +16,7 @@ struct Context {
 
   Device &Dev;
   DataEnvironment &Data;
-  /// Tools have heard of its shutdown, and of no use since.
+  /// Tools have been told of its shutdown, and it has not been used since.
   std::atomic<bool> IsShutDown = false;
   /// Its memory and queues belong to the process that this one was forked from.
   bool IsInherited = false;
@@ -29,9 +29,10 @@ struct DeviceId {
   auto operator<=>(const DeviceId &) const = default;
 };
 
-/// Opens the device if need be. `Where` is an `init` that asks for that.
+/// Opens the device if need be. `Where` is the `init` directive, if one asked
+/// for that.
 Context &contextOf(DeviceId Id, const abi::Site *Where = nullptr);
-/// Without those that are inherited.
+/// Lists the open devices, except those inherited from a parent process.
 std::vector<Context *> openContexts();
 /// Each directive and API call starts with this.
 void admitDirective(const Context &C, const abi::Site &Where);

@@ -10,7 +10,8 @@
 /// A region that compiled code has begun.
 struct gangway::abi::Region : runtime::Region {
   bool IsEnabled = false;
-  /// The host's part of a compute construct also computes ahead of guards.
+  /// Masks floating-point traps, since the host's part of a compute construct
+  /// also computes values that the source guards.
   std::optional<runtime::MaskedTraps> Masked;
 };
 
@@ -27,10 +28,11 @@ void beginRegion(Region &R, Context &C, int64_t Async, WaitList Waits = {});
 void applyClauses(Region &R, std::span<abi::Item> Items);
 void launchKernel(Region &R, const abi::Kernel &K, const abi::Launch &L,
                   void *Arguments, const abi::Effects *Known = nullptr);
-/// If `IsEarly`, the caller will `settle`.
+/// If `IsEarly`, the host may put off its wait for the region's work, and the
+/// caller must call `settle` later.
 void endRegion(Region &R, bool IsEarly = false);
 
-/// A region that lasts for a scope, for the API.
+/// A region that ends with its scope. The API's routines use it.
 class ScopedRegion : public Region {
 public:
   ScopedRegion(const abi::Site &Site, Context &C,
@@ -43,7 +45,7 @@ public:
   ~ScopedRegion() { endRegion(*this); }
 };
 
-/// As a device's number: the program gave none.
+/// Stands for the device's number when the program has given none.
 constexpr int AnyNumber = INT32_MIN;
 void initDevice(acc_device_t Named, int Number, const abi::Site &Where);
 void shutDownDevice(acc_device_t Named, int Number, const abi::Site &Where);

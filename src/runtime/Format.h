@@ -1,4 +1,5 @@
-/// Inline, since the checker's library links nothing of the runtime's.
+/// Formats text. It is inline, since the checker's library links nothing of the
+/// runtime's.
 #ifndef GANGWAY_RUNTIME_FORMAT_H
 #define GANGWAY_RUNTIME_FORMAT_H
 

@@ -9,7 +9,8 @@ struct Context;
 
 /// One directive, or one call to the API, while it runs.
 struct Region {
-  /// A structured reference, and what to do on dropping it.
+  /// One structured reference to a mapping, and what to do when the region ends
+  /// and drops it.
   struct Hold {
     Mapping *Target;
     Range Section;
@@ -18,7 +19,8 @@ struct Region {
     bool AlwaysCopiesOut;
     bool IsImplicit = false;
     bool IsWritten = false;
-    /// The mapping's, when the hold was made.
+    /// Whether the program knew the mapping's device address when the hold was
+    /// made.
     bool HasEscaped = false;
     /// The item's device address.
     Address Base = 0;
@@ -33,12 +35,14 @@ struct Region {
     /// It holds what lies between mapped parts, which the host may be using.
     bool IsOfGaps = false;
   };
-  /// Bytes of the next launch's outputs, and the variable that they are for.
+  /// Says which bytes of the next launch's outputs go to which variable of the
+  /// host.
   struct Send {
     Range To;
     uint64_t Offset = 0;
   };
-  /// A clause of a compute construct on shared memory.
+  /// A data clause of a compute construct, on a device that shares the host's
+  /// memory.
   struct Clause {
     Address Base;
     Range Section;
@@ -60,16 +64,18 @@ struct Region {
   /// Null if the directive does nothing.
   Context *Owner = nullptr;
   Queue *Work = nullptr;
-  /// As an argument of `Device::queue`.
+  /// The queue's number, in the form that `Device::queue` takes.
   int64_t Async = abi::AsyncSync;
   bool IsSync = true;
   bool HasClauses = false;
-  /// For tools: whether no clause names the data at hand, and their own note.
+  /// These are for profiling tools. The first says that no clause names the
+  /// data being moved, and the second is the tool's own pointer.
   bool IsImplicit = false;
   void *ToolInfo = nullptr;
   /// Whether it has queued work on mappings that other threads can find.
   bool HasPublished = false;
-  /// Whether its queued work may touch memory that the host can, or print.
+  /// Whether its queued work may print, or touch memory that the host can also
+  /// reach.
   bool TouchesHost = false;
   /// A `NoCreate` item was not present.
   bool HasMissed = false;
@@ -80,7 +86,8 @@ struct Region {
   /// It is `async`, and its queue holds launches back.
   bool HasHeldLaunches = false;
 
-  /// Unique on the device, or 0 until needed. The batch ends at each launch.
+  /// `Serial` identifies the region, and `Batch` its work up to the next
+  /// launch. Each is unique on the device, and is 0 until it is needed.
   uint64_t Serial = 0;
   uint64_t Batch = 0;
 

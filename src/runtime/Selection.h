@@ -6,8 +6,9 @@
 
 namespace gangway::runtime {
 
-/// The type that serves for one that the program names, or `acc_device_none`.
-/// The default device stands in for a GPU that the program does not use.
+/// Returns the type of device to use when the program names this one, or
+/// `acc_device_none`. If it names a GPU but does not run on one, that is the
+/// default device.
 acc_device_t servingType(acc_device_t Named);
 
 /// The device that the program means. A negative number means the default one.
@@ -18,7 +19,8 @@ DeviceId resolveDevice(acc_device_t Named, int Number, const abi::Site &Where);
 int currentNumber(acc_device_t Type);
 
 DeviceId currentDevice();
-/// For an error, so it cannot fail. Empty if there is none yet.
+/// Describes the current device for an error message, and so never fails. It is
+/// empty if none is chosen yet.
 std::string describeCurrentDevice();
 Context &currentContext();
 /// The main thread's choice also holds for threads that make none.

@@ -23,26 +23,29 @@ constexpr llvm::StringLiteral DeclaredObject = "gangway.object.";
 constexpr llvm::StringLiteral DeclaredSection = "gangway.section.";
 constexpr llvm::StringLiteral DeclaredTarget = "gangway.target.";
 
-/// With a level, which is empty if it is to be inferred, annotates a routine.
-/// With `LEVEL NAME BIND`, is the message of a static assertion that stands for
-/// `routine(NAME) bind(BIND)`.
+/// This prefix has two uses. Followed by a level, it is the annotation of a
+/// routine; an empty level is to be inferred. Followed by `LEVEL NAME BIND`, it
+/// is the message of a static assertion that stands for `routine(NAME)
+/// bind(BIND)`.
 constexpr llvm::StringLiteral Routine = "gangway-routine=";
 
 /// The message of a static assertion that stands for a struct's `shape` or
 /// `policy`, unless memory is managed.
 constexpr llvm::StringLiteral Shape = "gangway-shape";
 
-/// With what `bind` names, annotates a routine.
+/// The annotation of a routine with `bind`. The name in that clause follows it.
 constexpr llvm::StringLiteral Bind = "gangway-bind=";
-/// With the symbol that this turns out to mean, annotate the routine and the
-/// function that takes its place.
+/// Once that name is resolved, these annotate the routine and the function that
+/// replaces it. The function's symbol follows each.
 constexpr llvm::StringLiteral BoundTo = "gangway-bound-to=";
 constexpr llvm::StringLiteral BoundAs = "gangway-bound-as=";
 
-/// With a clause, annotates a variable that holds the address of a global under
-/// `declare`. Clang would drop the annotation of an `extern` global itself.
+/// The annotation for a global under `declare`, followed by the clause. It goes
+/// on a variable that holds the global's address, since Clang would drop the
+/// annotation of an `extern` global.
 constexpr llvm::StringLiteral Declare = "gangway-declare=";
-/// The same, on a function's static variable itself.
+/// The annotation for a function's static variable under `declare`. It goes on
+/// the variable itself.
 constexpr llvm::StringLiteral DeclareStatic = "gangway-declare-static=";
 
 } // namespace gangway::draft

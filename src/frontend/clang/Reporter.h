@@ -12,21 +12,21 @@ namespace gangway {
 
 Location locationOf(clang::SourceLocation Loc, const clang::SourceManager &SM);
 
-/// Says each thing once, though templates repeat code.
+/// Reports each message only once, although a template's instances repeat it.
 class Reporter {
 public:
   explicit Reporter(clang::DiagnosticsEngine &Engine) : Engine(Engine) {}
 
   /// Returns false, so that a check can end with it.
   bool error(clang::SourceLocation Loc, const llvm::Twine &Message);
-  /// An error for what is valid OpenACC.
+  /// Reports valid OpenACC that Gangway cannot compile.
   bool unsupported(clang::SourceLocation Loc, const llvm::Twine &What,
                    const llvm::Twine &WayOut);
   void warning(clang::SourceLocation Loc, const llvm::Twine &Message);
-  /// Unlike a warning, it is no error under `-Werror`.
+  /// Reports a message that stays a warning even under `-Werror`.
   void remark(clang::SourceLocation Loc, const llvm::Twine &Message);
   [[nodiscard]] bool hasErrors() const { return Engine.hasErrorOccurred(); }
-  /// Adds to the last error or warning.
+  /// Attaches a note to the last error or warning.
   void note(clang::SourceLocation Loc, const llvm::Twine &Message);
 
 private:

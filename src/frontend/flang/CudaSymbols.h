@@ -30,8 +30,9 @@ inline bool leadsToDevice(const semantics::Symbol &Symbol) {
                       leadsToDevice);
 }
 
-/// Flang looks for the attribute only on the last name of an argument. Says
-/// whether some device data has components or an associate name.
+/// Whether some device data has components or an associate name. Flang would
+/// take those for host data, since it looks for the attribute only on an
+/// argument's last name.
 inline bool hidesDeviceData(const semantics::Scope &Scope) {
   for (const auto &[Name, Symbol] : Scope)
     if (leadsToDevice(*Symbol) &&
@@ -42,7 +43,7 @@ inline bool hidesDeviceData(const semantics::Scope &Scope) {
   return llvm::any_of(Scope.children(), hidesDeviceData);
 }
 
-/// Empty if it has no interface.
+/// Returns a procedure's dummy arguments, or none if it has no interface.
 inline std::vector<semantics::Symbol *>
 dummiesOf(const semantics::Symbol &Specific) {
   const semantics::Symbol *Procedure = semantics::FindSubprogram(Specific);

@@ -78,7 +78,8 @@ inline void takeType(const semantics::Scope &Scope, Translation &Steps) {
     const auto &Details = Binding.get<semantics::ProcBindingDetails>();
     const semantics::Symbol &Procedure = Details.symbol().GetUltimate();
     std::string Name = Binding.name().ToString();
-    // Flang so tells a binding from the private ones that it does not override.
+    // Flang adds this number to a binding's name, to tell it from inherited
+    // private bindings that it does not override.
     if (const int Hidden = Details.numPrivatesNotOverridden(); Hidden > 0)
       Name += "." + std::to_string(Hidden);
     Type.Bindings.emplace_back(Name, mangleName(Procedure));

@@ -59,7 +59,8 @@ struct Statement {
     Block,
     EndBlock,
     Assignment,
-    /// Or an assignment to an element: only semantics can tell.
+    /// It may really be an assignment to an array's element, which only
+    /// semantic analysis can tell.
     StatementFunction,
   };
 
@@ -67,19 +68,20 @@ struct Statement {
   std::string_view Text;
   Kind What = Other;
   bool Executable = false;
-  /// Among the declarations of a `block`, which count as executable.
+  /// Whether it is a declaration in a `block`. Those are marked executable too.
   bool DeclaresInBlock = false;
   uint64_t Label = 0;
   /// The label that ends a `do 10`.
   uint64_t EndLabel = 0;
-  /// The indices of a `do concurrent`.
+  /// How many indices a `do concurrent` has.
   unsigned Indices = 0;
-  /// Of a procedure.
+  /// The name of the procedure that the statement starts.
   std::string Name;
 };
 
-/// A part of the rewritten source: `Place` itself if `Text` is empty, and
-/// otherwise new text, whose faults and lines are those of `Place`.
+/// A part of the rewritten source. If `Text` is empty, it is the original text
+/// at `Place`. Otherwise it is `Text`, and errors and line numbers refer to
+/// `Place`.
 struct Piece {
   std::string_view Place;
   std::string Text;
@@ -93,18 +95,20 @@ struct BoundType {
   std::vector<std::pair<std::string, std::string>> Bindings;
 };
 
-/// A procedure of a generic that has some for device data.
+/// One of the procedures of a generic that has procedures for device data.
 struct Overload {
   std::string Symbol;
-  /// What calls it without the generic. Empty if the generic has that name.
+  /// The name by which it can be called directly. It is empty if the generic
+  /// has the same name.
   std::string Name;
   /// Empty unless it is bound to a type.
   std::string Binding;
-  /// For each argument.
+  /// Whether each argument is declared as device data.
   std::vector<bool> IsOnDevice;
   /// The symbols of those that differ from it only in `IsOnDevice`.
   std::vector<std::string> Twins;
-  /// Those of the others that take its types and ranks, with more device data.
+  /// The symbols of the other procedures that take the same types and ranks,
+  /// but more device data.
   std::vector<std::string> Rivals;
 };
 

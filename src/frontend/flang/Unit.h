@@ -29,7 +29,8 @@ enum class Step : uint8_t { Open, Object, EndObject, Close, Loop, End };
 
 /// The functions that the HLFIR steps call, for `finish` to replace.
 namespace hook {
-/// With a position in `Unit::Lowered` appended: a directive's operands.
+/// Takes a directive's operands. The directive's position in `Unit::Lowered` is
+/// appended to the name.
 constexpr llvm::StringLiteral Directive = "__gw_fortran_directive.";
 /// `(handle, depth, outward)`: the loop is `outward` levels above the call's.
 constexpr llvm::StringLiteral Loop = "__gw_fortran_loop";
@@ -39,8 +40,8 @@ constexpr llvm::StringLiteral Local = "__gw_fortran_local";
 constexpr llvm::StringLiteral Rebase = "__gw_fortran_rebase";
 /// `(condition, position in Unit::Strings)`: fails with that message if false.
 constexpr llvm::StringLiteral Require = "__gw_fortran_require";
-/// With the symbol of a type's table appended: the table's address on the host,
-/// or 0 if the program has none.
+/// Returns the host's address of a type's table, or 0 if the program has none.
+/// The table's symbol is appended to the name.
 constexpr llvm::StringLiteral TypeAddress = "__gw_fortran_type.";
 } // namespace hook
 
@@ -50,9 +51,9 @@ struct Construct {
   std::string Function;
   /// The construct around it, as a position in `Unit::Constructs`, or -1.
   int Parent = -1;
-  /// For each loop that it may cover, how many indices that has.
+  /// The number of indices of each nested loop that the directive may cover.
   std::vector<unsigned> Loops;
-  /// Of a compute construct: its `do` variables.
+  /// The `do` variables inside a compute construct.
   std::vector<llvm::StringRef> Indices;
 };
 
@@ -97,13 +98,15 @@ struct Unit {
   /// The levels of the modules' routines, by symbol. Flang records only those
   /// that the file calls by name.
   llvm::StringMap<std::string> ModuleRoutines;
-  /// Those of this file and of all the modules that it reads.
+  /// The types with bindings, from this file and from all the modules that it
+  /// reads.
   std::vector<BoundType> Types;
   /// The symbols of the globals under `declare`.
   llvm::StringMap<std::string> DeclaredGlobals;
   /// See `Translation::addDeviceData`.
   llvm::StringSet<> DeviceData;
-  /// The globals among it, by symbol, and whether each is a descriptor.
+  /// The globals that are device data, by symbol, and whether each is a
+  /// descriptor.
   llvm::StringMap<bool> DeviceGlobals;
   std::vector<Overload> Overloads;
   bool AreOverloadsUnchecked = false;
@@ -113,7 +116,8 @@ struct Unit {
   bool Failed = false;
 };
 
-/// Attributes of a procedure and of the copy that kernels call, with one value.
+/// These mark a procedure and the copy of it that kernels call. Both have the
+/// same value, which pairs them.
 constexpr llvm::StringLiteral HostVersionAttribute = "gangway-host-version";
 constexpr llvm::StringLiteral DeviceVersionAttribute = "gangway-device-version";
 

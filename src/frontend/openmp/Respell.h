@@ -33,12 +33,12 @@ enum class Scope : uint8_t {
   Target,
   /// The first thread of each team.
   Teams,
-  /// Those that share a loop's iterations.
+  /// The threads that share a loop's iterations.
   Loop,
 };
 
-/// A part of an OpenACC directive: `Place` itself, which is the user's text, or
-/// else `Text`, whose faults are those of `Place`.
+/// A part of an OpenACC directive. If `Text` is null, it is the user's text at
+/// `Place`. Otherwise it is `Text`, and errors in it are reported at `Place`.
 struct Part {
   llvm::StringRef Place;
   const char *Text = nullptr;
@@ -55,7 +55,7 @@ struct Fault {
 struct Respelling {
   /// Outermost first.
   std::vector<Line> Lines;
-  /// Of the code in the construct.
+  /// Who runs the code inside the construct.
   Scope Inside = Scope::Host;
   std::optional<Fault> Refused;
 };
@@ -70,8 +70,8 @@ Directive combine(const Directive &Target, const Directive &Teams);
 /// Whether `Inner`, the first thing in `Outer`, is to be combined with it.
 bool combines(const Directive &Outer, const Directive &Inner);
 
-/// Whether the directive gives way to an OpenACC compute construct that follows
-/// it directly, as the other spelling of the same thing.
+/// Whether the directive is dropped if an OpenACC compute construct follows it
+/// directly, since the two then say the same thing.
 bool givesWay(const Directive &D);
 
 /// Whether the directive is left to Clang or Flang. `InRegion` says whether it

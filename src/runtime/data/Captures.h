@@ -14,11 +14,13 @@ class Captures {
 public:
   explicit Captures(Device &Dev) : Dev(Dev) {}
 
-  /// Returns false, and does nothing, unless the item concerns a copy.
+  /// Returns false, and does nothing, unless the item makes or uses such a
+  /// copy.
   bool apply(const Region &R, abi::Item &I);
   void leave(const Region &R);
 
-  /// These give back an address that is in no copy.
+  /// These translate between the host's data and its copy. An address that has
+  /// no copy is returned as it is.
   Address toCopy(Address Host);
   Address toHost(Address InCopy);
 
@@ -37,7 +39,7 @@ private:
   void hold(const Region &R, const abi::Item &I, Mapping &M, Range Section);
 
   Device &Dev;
-  /// Spares the lock to programs that capture nothing.
+  /// Lets programs that capture nothing skip the lock.
   std::atomic<bool> IsUsed = false;
   std::mutex Mutex;
   PresentTable Table;

@@ -28,8 +28,8 @@ public:
     Dev.launch(*R.Work, Request, Held);
   }
 
-  /// For the program, which may then write through it. 0 unless all of the
-  /// range is present.
+  /// Returns a device address for the program, which may then write through it.
+  /// It is 0 unless all of the range is present.
   virtual Address deviceAddress(Range Host) = 0;
   /// Called before an API routine writes there.
   virtual void noteDeviceWrite(Address /*OnDevice*/) {}
@@ -39,7 +39,8 @@ public:
   virtual bool isPresent(Range Host) = 0;
   /// Whether a copy of any of it is on a device with its own memory.
   virtual bool overlapsPresent(Range /*Host*/) { return false; }
-  /// Notes that list all that is present, each after a line end.
+  /// Returns lines for a message that list all present data. Each starts with a
+  /// newline.
   virtual std::string describePresent() = 0;
   virtual void mapUsersMemory(Region &R, Range Host, Address OnDevice) = 0;
   virtual void unmapUsersMemory(Region &R, Address Host) = 0;

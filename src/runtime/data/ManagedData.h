@@ -13,11 +13,13 @@ class ManagedData {
 public:
   explicit ManagedData(Device &Dev) : Dev(Dev) {}
 
-  /// A directive is about to name data.
+  /// Call this before a directive's clauses are applied.
   void begin();
-  /// Serves an item whose section, which may be unknown, has `Inside` in it.
+  /// Handles an item in managed memory. `Inside` is an address within it, and
+  /// `Section` is empty if it is not known.
   void use(Region &R, abi::Item &I, Address Inside, Range Section);
-  /// The program has the device address, and may pass it to a library.
+  /// Records that the program has got the device address, and may pass it to a
+  /// library.
   void lend(Address Inside);
   void noteUnknownWrites() { HasUnknownWrites = true; }
   /// Whether the host may now read or write those bytes in place, as opposed to

@@ -44,7 +44,8 @@ public:
 
   /// Records the host's write of `From` to the device's copy of `Host`.
   void noteUpload(Mapping &M, Range Host, const void *From);
-  /// The same where the bytes are not at hand.
+  /// Records such a write when its bytes are not available, by dropping the
+  /// shadow of that range.
   static void forget(Mapping &M, Range Host);
 
   /// What the host last put in the device's copy of a pointer, if known.

@@ -17,7 +17,8 @@ struct GridLimits {
   Extent MaxGrid;
   uint32_t Multiprocessors;
   uint32_t LanesPerMultiprocessor;
-  /// For all gangs together. One gang, or `num_gangs`, may exceed it.
+  /// The scratch memory allowed for all gangs together. A single gang may
+  /// exceed it, and so may those that `num_gangs` demands.
   uint64_t ScratchBytes;
 };
 
@@ -32,7 +33,8 @@ uint64_t residentGangs(const GridLimits &Limits, const Extent &Block,
 Extent fitGrid(const abi::Launch &L, const GridLimits &Limits,
                const abi::Site &Where);
 
-/// With the header. A size that no device has stands for any that overflows.
+/// The size of a launch's scratch memory, with its header. If that overflows,
+/// returns a size that no device has.
 uint64_t scratchBytes(uint64_t Gangs, int64_t BytesPerGang);
 
 [[noreturn]] void failForScratch(const abi::Site &Where, uint64_t Gangs,

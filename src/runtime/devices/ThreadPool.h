@@ -12,8 +12,8 @@ class ThreadPool {
 public:
   static constexpr unsigned MaxThreads = UINT16_MAX;
 
-  /// `Threads` counts the caller. If it `Binds`, each of the others stays on
-  /// the allowed CPU of its number.
+  /// `Threads` includes the calling thread. If `Binds`, each other thread is
+  /// bound to one CPU: thread n to the n-th that the process may use.
   explicit ThreadPool(unsigned Threads, bool Binds = false);
 
   unsigned size() const { return Size; }

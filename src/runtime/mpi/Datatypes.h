@@ -13,7 +13,8 @@ uint64_t extentOf(Handle Type);
 /// The offset of an element's lowest byte.
 uint64_t firstByteOf(Handle Type);
 
-/// One element, found by asking MPI how the type was made.
+/// Returns the layout of one element, which it finds by asking MPI how the type
+/// was made.
 Layout layoutOf(Handle Type, const abi::Site &Where);
 
 } // namespace gangway::runtime::mpi

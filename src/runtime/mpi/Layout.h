@@ -23,7 +23,7 @@ struct Piece {
                                 ((Rows.Count - 1) * Rows.Pitch) + Width);
   }
 
-  /// Within a datatype it is an offset, and wraps round if that is negative.
+  /// Within a datatype this is an offset, and a negative one wraps round.
   Address Start = 0;
   /// The place of its first byte in the message.
   uint64_t Packed = 0;

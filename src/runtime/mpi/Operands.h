@@ -9,17 +9,18 @@ namespace gangway::runtime::mpi {
 
 /// One of a call's two buffers.
 struct Operand {
-  /// `b` or `B`.
+  /// The buffer's letter in `Routines.def`, which is `b` or `B`.
   char Role = 0;
-  /// One for each peer that has a part of its own. With none, the buffer and
-  /// its other arguments mean nothing on this rank.
+  /// The buffer has one block for each peer that gets a part of its own. With
+  /// no blocks, this rank ignores the buffer and its count and type.
   int Blocks = 0;
   bool IsRead = false;
   bool IsWritten = false;
   /// Replaces the call's own count, unless it is negative.
   int64_t Count = -1;
 
-  /// The letter for this buffer's count, type and so on.
+  /// Returns the letter for this buffer's count, type or other argument, given
+  /// the letter for that of buffer `b`.
   char role(char Small) const {
     return static_cast<char>(Small + (Role - 'b'));
   }
@@ -27,13 +28,13 @@ struct Operand {
 
 std::array<Operand, 2> operandsOf(const Call &C);
 
-/// What the call sends, or else what it may receive.
+/// Returns how many bytes the call sends, or else how many it may receive.
 int64_t bytesOf(const Call &C);
 
 /// An address in the operand, or 0 if it is empty. It is quick to find.
 Address sampleOf(const Call &C, const Operand &O);
 
-/// All of its bytes, at their addresses.
+/// Returns where all the operand's bytes lie in memory.
 Layout layoutOf(const Call &C, const Operand &O);
 
 } // namespace gangway::runtime::mpi

@@ -12,7 +12,7 @@ class Devices {
 public:
   Devices();
   bool empty() const { return List.empty(); }
-  /// Null for the host's memory.
+  /// Returns the device that holds an address, or null for the host's memory.
   Device *holderOf(Address A) const;
 
 private:
@@ -52,8 +52,8 @@ private:
     Operand Use;
     Layout Bytes;
     std::unique_ptr<HostMemory> Memory;
-    /// The host's copy has no gaps. Otherwise it mirrors the device's, at
-    /// `Shift` from it.
+    /// Whether the host's copy has no gaps. If not, it has the layout of the
+    /// device's, and lies `Shift` bytes from it.
     bool IsPacked = false;
     uint64_t Shift = 0;
   };

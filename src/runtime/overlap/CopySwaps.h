@@ -7,13 +7,14 @@
 
 namespace gangway::runtime {
 
-/// Swaps the storage of two mappings in place of a kernel that copies a box
-/// from one to the other, where the next use of the source overwrites that box.
+/// Replaces a kernel that only copies one array to another by a swap of their
+/// device storage, as after a sweep of Jacobi iteration. The kernel must copy a
+/// box, such as the interior, which the next use of the source overwrites.
 ///
-/// While two are swapped, the target is whole. The source's storage has the
-/// target's bytes around the box, whose own are kept aside, and after each swap
-/// its box is stale. Any other use of the source, or write to the target, first
-/// makes the source whole again.
+/// While two arrays are swapped, the target has all its right values. The source
+/// does not: its box is stale after each swap, and around the box it has the
+/// target's bytes, while its own are kept aside. Any other use of the source, or
+/// write to the target, first restores the source.
 class CopySwaps {
 public:
   CopySwaps(Device &Dev, PresentTable &Table) : Dev(Dev), Table(Table) {}
@@ -25,7 +26,8 @@ public:
   void beforeRead(Mapping &M, const Queue *User);
   void beforeWrite(Mapping &M, const Queue *User);
   void beforeDelete(Mapping &M, const Queue *User);
-  /// Its device address is about to be kept somewhere.
+  /// Stops the mapping from being swapped, since its device address is about to
+  /// be stored somewhere.
   void fix(Mapping &M, const Queue *User);
 
 private:

@@ -17,11 +17,12 @@ inline std::span<const abi::Store> storesOf(const abi::Effects &Known) {
 /// is just one.
 Mapping *mappingOf(const Region &R, const void *Base);
 
-/// The device addresses that enclose it. Empty if they are not known, or if a
-/// loop runs downwards.
+/// Returns the range of device addresses that encloses the store. It is empty
+/// if that is not known, or if a loop runs downwards.
 Range hullOf(const abi::Store &S);
 
-/// Its bytes from the start of its hull, if they form a box.
+/// Returns the bytes that the store writes, counted from the start of `hullOf`,
+/// if they form a box.
 std::optional<Box> boxOf(const abi::Store &S);
 
 } // namespace gangway::runtime

@@ -18,8 +18,8 @@ struct HelperJob {
 /// One run of `gangway-specialize`, which goes on if the program ends first.
 class Helper {
 public:
-  /// The one beside the program, or else the one that the image was built with.
-  /// Empty if there is neither.
+  /// Returns the path of the helper beside the program, or else of the one that
+  /// the image was built with. It is empty if there is neither.
   static std::string find(const void *Image);
 
   Helper(const std::string &Path, const KernelCache &Cache, uint32_t Capability,
@@ -28,7 +28,7 @@ public:
   Helper &operator=(const Helper &) = delete;
   ~Helper();
 
-  /// It has also ended if it could not be started.
+  /// A helper that could not be started counts as ended.
   [[nodiscard]] bool hasEnded(bool Waits) const;
 
   const std::vector<HelperJob> Jobs;

@@ -10,7 +10,7 @@ namespace gangway::runtime {
 /// See `abi/Specialization.h`.
 using FactList = std::vector<int64_t>;
 
-/// Whether all that `Assumed` knows is so in `Actual`.
+/// Whether each fact that is known in `Assumed` has the same value in `Actual`.
 bool holdsIn(const FactList &Assumed, const FactList &Actual);
 
 /// Sorts one kernel's launches into kinds, by their facts.
@@ -22,9 +22,9 @@ public:
   struct Kind {
     FactList Facts;
     uint64_t Launches = 0;
-    /// In instructions, roughly.
+    /// The work of these launches, as a rough count of instructions.
     double Work = 0;
-    /// The rest is the caller's, and is reset when kinds merge.
+    /// The caller uses the remaining fields. They are reset when kinds merge.
     bool WasLookedUp = false;
     bool WasRequested = false;
     /// The version of the kernel that serves it, or -1.

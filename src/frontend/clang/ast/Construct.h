@@ -18,12 +18,13 @@ clang::FunctionDecl *findMarker(clang::Sema &S, llvm::StringRef Name);
 void forEachChild(clang::Stmt *Parent,
                   llvm::function_ref<void(clang::Stmt *)> Visit);
 
-/// Parentheses and implicit conversions around the whole do not count.
+/// Compares two expressions, ignoring their outer parentheses and implicit
+/// conversions.
 bool isSameExpression(const clang::Expr *A, const clang::Expr *B,
                       const clang::ASTContext &Context);
 
-/// Makes expressions whose types are known to be right. Going through Sema
-/// would need the scopes that it has left by now.
+/// Builds expressions without checking them, so the caller must get their types
+/// right. Sema cannot be used, since it has left their scopes by now.
 class ExprBuilder {
 public:
   ExprBuilder(clang::Sema &S, clang::SourceLocation Loc)
@@ -64,7 +65,8 @@ using VariableKey = const clang::ValueDecl *;
 struct Mention {
   VariableKey Key;
   ClauseKind In;
-  /// If the item is the variable or a section of it, and not some other part.
+  /// The item, if it names the whole variable or a section of it. It is null
+  /// for any other part, such as a member.
   Item *Whole;
   /// It is a pointer, and the item has no section.
   bool IsBare = false;
@@ -75,9 +77,9 @@ public:
   /// Nothing if `Statement` is no draft, or Clang found an error in it.
   static std::optional<Construct> match(clang::Stmt *Statement, clang::Sema &S);
 
-  /// An expression of the draft.
+  /// Returns the user's expression that an operand of the draft refers to.
   [[nodiscard]] clang::Expr *written(Operand Index) const;
-  /// Makes `written` give one more.
+  /// Adds an expression for `written` to return, and gives its operand.
   Operand addWritten(clang::Expr *E);
   /// What the directive applies to, or null.
   [[nodiscard]] clang::Stmt *statement() const;
@@ -97,7 +99,8 @@ public:
   clang::VarDecl *Handle;
   clang::SourceLocation Loc;
   ExprBuilder Build;
-  /// The draft at first, and bit by bit the marker's.
+  /// It starts as the draft's directive, and the steps turn it into the
+  /// marker's.
   Directive D;
   std::vector<Mention> Mentions;
 

@@ -8,7 +8,7 @@
 
 namespace gangway {
 
-/// Each level of parallelism may hold those before it.
+/// A level of parallelism may contain those that are listed before it.
 enum class Level : uint8_t { Seq, Vector, Worker, Gang };
 
 llvm::StringRef spelling(Level L);
@@ -30,11 +30,12 @@ class Declarations {
 public:
   Declarations(clang::Sema &S, Reporter &Report) : S(S), Report(Report) {}
 
-  /// Takes in a declaration of any kind. Those that `routine(name)` means get
-  /// the annotation of a routine, even if they come later.
+  /// Must see every declaration. A function that `routine(name)` refers to is
+  /// annotated as a routine, even if it is declared after the directive.
   void see(clang::Decl &D);
-  /// Does what `routine` or `declare` would, unless one of them has. This and
-  /// `finish` need the whole file seen, and code generation not yet ended.
+  /// Treats OpenMP's `declare target` as `routine` or `declare`, unless the
+  /// declaration has one already. Call this and `finish` after the whole file
+  /// is parsed, and before code generation ends.
   void declareTarget(clang::Decl &D);
   void finish();
 
@@ -62,7 +63,8 @@ private:
   clang::Sema &S;
   Reporter &Report;
   std::vector<NamedRoutine> Unresolved;
-  /// Annotated after code generation may have met them.
+  /// The routines that were annotated after code generation may already have
+  /// seen them.
   llvm::SmallSetVector<clang::FunctionDecl *, 4> Late;
   /// The routines with `bind`.
   llvm::SmallSetVector<clang::FunctionDecl *, 4> Bound;

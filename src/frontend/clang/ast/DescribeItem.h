@@ -10,14 +10,16 @@ namespace gangway {
 clang::QualType describeItem(Construct &C, const Clause &In, Item &I,
                              Reporter &Report);
 
-/// Whether it is a struct whose fields are all that it holds, and no number.
+/// Whether the type is a struct that holds nothing but its fields, and that is
+/// not treated as one number.
 bool isPlainStruct(clang::QualType Type);
 
 /// A written expression as an `i64`, or null after an error.
 clang::Expr *integerOf(Construct &C, Operand Index, const llvm::Twine &What,
                        Reporter &Report);
 
-/// The value of what `ExprBuilder::integer` has folded.
+/// Returns the value of an expression that `ExprBuilder::integer` has folded to
+/// a constant.
 std::optional<int64_t> constantOf(const clang::Expr *E);
 
 } // namespace gangway

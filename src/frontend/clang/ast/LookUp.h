@@ -6,8 +6,8 @@
 
 namespace gangway {
 
-/// The functions, templates' patterns and variables' lambdas that a name, which
-/// may be qualified, means in a scope.
+/// Finds the functions that a name means in a scope. The name may be qualified.
+/// A template gives its pattern, and a variable gives the lambda that it holds.
 llvm::SmallVector<clang::FunctionDecl *>
 lookUpFunctions(clang::Sema &S, clang::DeclContext *Scope,
                 llvm::StringRef Name);

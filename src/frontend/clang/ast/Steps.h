@@ -11,13 +11,14 @@ namespace gangway {
 /// lists the variables that they mention.
 bool describeClauses(Construct &C, Reporter &Report);
 
-/// Gives an item of `private` or `firstprivate`, which is made of `Element`s,
-/// the functions that construct and destroy them, if C++ would run any code.
+/// Adds the functions that construct and destroy the `Element`s of a `private`
+/// or `firstprivate` item, if C++ would run any code for that.
 void describeLifetime(Construct &C, ClauseKind In, Item &I,
                       clang::QualType Element);
 
-/// Puts a marker into each loop that a `loop` directive covers. Needs described
-/// clauses. No jump may leave a loop that `IsParallel`.
+/// Puts a marker into each loop that a `loop` directive covers. Call
+/// `describeClauses` first. If `IsParallel`, a jump out of the loop is an
+/// error.
 bool markLoops(Construct &C, bool IsParallel, Reporter &Report);
 
 /// Checks the statement of an `atomic`, and makes its location the clause's
@@ -29,8 +30,8 @@ bool describeAtomic(Construct &C, Reporter &Report);
 /// directives within it finished, and describes the clauses itself.
 bool describeHostData(Construct &C, Reporter &Report);
 
-/// Makes a function's `declare` a `data` construct. Its static variables stay
-/// on the device for ever, as globals do.
+/// Turns a `declare` inside a function into a `data` construct. Static
+/// variables stay on the device for ever, as globals do.
 void convertDeclare(Construct &C);
 
 /// What the directives around and within a compute construct say.

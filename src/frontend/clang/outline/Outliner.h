@@ -38,7 +38,8 @@ private:
   // Statements.cpp
   Node statement(const clang::Stmt *S);
   void appendStatement(const clang::Stmt *S, Node &Block);
-  /// They are described as a statement at the closing brace.
+  /// Adds the destructors of a block's locals, as a statement at its closing
+  /// brace.
   void appendDestructors(const clang::CompoundStmt &Braces, Node &Block);
   Node unplacedStatement(const clang::Stmt &S);
   Node loop(const clang::ForStmt &For);

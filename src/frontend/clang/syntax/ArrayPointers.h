@@ -16,11 +16,12 @@ public:
 
   /// Must see each token that the parser gets.
   void watch(const clang::Token &Tok);
-  /// The tokens that are lexed meanwhile come again, for the parser.
+  /// While this is true, watchers must ignore the tokens, since the parser will
+  /// get them again.
   [[nodiscard]] bool isReadingAhead() const { return IsReadingAhead; }
 
 private:
-  /// What has been read of such a declaration.
+  /// The part of such a declaration that was read last.
   enum class After : uint8_t { Other, Type, Open, Star, Name, Rows, Equals };
 
   [[nodiscard]] After next(const clang::Token &Tok);
@@ -29,7 +30,7 @@ private:
   clang::Preprocessor &PP;
   After Read = After::Other;
   clang::Token Name{};
-  /// Of the brackets after the name.
+  /// How many brackets are open after the name.
   int Depth = 0;
   bool HasVariableLength = false;
   bool IsReadingAhead = false;

@@ -11,21 +11,21 @@ class Sema;
 
 namespace gangway {
 
-/// The structured bindings that are in scope, as the tokens go by.
+/// Watches the tokens to learn which structured bindings are in scope.
 class Bindings {
 public:
   explicit Bindings(clang::Sema &S) : S(S) {}
 
   void watch(const clang::Token &Tok);
 
-  /// Declares the references for those that the statement names.
+  /// Declares a reference for each binding that the statement names.
   void writeReferences(TokenRange Statement, TokenWriter &Out) const;
 
 private:
   enum class Place : uint8_t { Elsewhere, AfterAuto, InList };
   struct Name {
     const clang::IdentifierInfo *Word;
-    /// The brackets of any kind that are open at its declaration.
+    /// How many brackets of any kind are open where it is declared.
     int Depth;
   };
 
@@ -33,8 +33,8 @@ private:
 
   clang::Sema &S;
   std::vector<Name> Names;
-  /// Those of a `for` or an `if` that has just closed, which its block
-  /// inherits.
+  /// The bindings from the parentheses of a `for` or an `if` that have just
+  /// closed. They stay in scope in its block.
   std::vector<Name> OfHead;
   Place At = Place::Elsewhere;
   int Depth = 0;

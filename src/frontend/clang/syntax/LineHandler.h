@@ -7,8 +7,8 @@
 
 namespace gangway {
 
-/// Takes the place of the parser's handler of a pragma, and hands on each line
-/// at a time when the tokens after it can be read too.
+/// Replaces the parser's handler of a pragma. It delays each line until the
+/// tokens after it can be read too, since a directive needs its statement.
 class LineHandler : public clang::PragmaHandler {
 public:
   LineHandler(llvm::StringRef Name, clang::Preprocessor &PP);
@@ -17,7 +17,8 @@ public:
                     clang::Token &First) final;
 
 protected:
-  /// `Line` is what follows the pragma's name, up to and with the `eod`.
+  /// `Line` holds the tokens after the pragma's name, including the final
+  /// `eod`.
   virtual void handleLine(TokenRange Line, clang::SourceLocation Loc) = 0;
 
   clang::Preprocessor &PP;

@@ -6,8 +6,9 @@
 
 namespace gangway {
 
-/// Hands each `#pragma omp` for a device to `Acc` in OpenACC's words, and the
-/// others to Clang. Where a statement has both kinds, OpenMP's goes.
+/// Translates each `#pragma omp` for a device to OpenACC and hands it to `Acc`.
+/// Clang gets the others. If a statement has both kinds of directive, OpenMP's
+/// is dropped.
 class OpenMpHandler final : public LineHandler {
 public:
   OpenMpHandler(clang::Preprocessor &PP, DirectiveHandler &Acc,
@@ -30,7 +31,7 @@ private:
   DirectiveHandler &Acc;
   Reporter &Report;
   openmp::Mode How;
-  /// The innermost one for a device whose statement is being read.
+  /// The innermost pragma for a device whose statement is being read.
   Pragma *Open = nullptr;
   enum class Attribute : uint8_t { None, Any, OpenMp, Directive };
   Attribute Inside = Attribute::None;

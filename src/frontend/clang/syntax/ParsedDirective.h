@@ -16,22 +16,23 @@ struct Expression {
 
 struct ParsedClause : Clause {
   clang::SourceLocation Loc;
-  /// As the user spelled it.
+  /// The clause's name, as the user spelled it.
   llvm::StringRef Name;
   Audience For = Audience::Default;
-  /// Of a combined construct: it goes to the `loop`.
+  /// In a combined construct, whether the clause belongs to the `loop`.
   bool OfLoop = false;
-  /// The name in `bind`, which is then no clause of any `Kind`.
+  /// The function that a `bind` clause names. `Kind` means nothing for that
+  /// clause.
   std::string Bound;
 };
 
 struct ParsedDirective {
   DirectiveKind Kind = DirectiveKind::Parallel;
-  /// Such as `parallel loop`.
+  /// Whether it is a combined construct, such as `parallel loop`.
   bool Combined = false;
   clang::SourceLocation Loc;
   std::vector<ParsedClause> Clauses;
-  /// What the clauses' operands refer to.
+  /// The clauses' operands are positions in this list.
   std::vector<Expression> Expressions;
   /// The name in `routine(name)`.
   Tokens Subject;
@@ -49,7 +50,7 @@ struct ParsedDirective {
   }
 };
 
-/// Parses what follows `#pragma acc`, up to and with the `eod`.
+/// Parses the tokens after `#pragma acc`, including the final `eod`.
 std::optional<ParsedDirective> parsePragma(TokenRange Line,
                                            clang::SourceLocation Loc,
                                            clang::Preprocessor &PP,

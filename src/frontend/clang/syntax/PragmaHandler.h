@@ -27,12 +27,14 @@ public:
   /// token.
   void expand(TokenRange Line, clang::SourceLocation Loc);
 
-  /// The kind of the last token before the next one.
+  /// The kind of the token that was read most recently.
   clang::tok::TokenKind Previous = clang::tok::unknown;
 
-  /// What tells a pragma of OpenMP that it has a twin here.
+  /// What `OpenMpHandler` must know to see that OpenACC already covers a
+  /// statement.
   struct {
-    /// The statement of such a construct is being read.
+    /// These say that the statement of a compute construct, or of an `atomic`,
+    /// is being read.
     bool InCompute = false;
     bool InAtomic = false;
     /// The directive whose code was written last.
@@ -56,13 +58,13 @@ private:
   bool IgnoresOwn;
   std::function<void()> OnDirective;
 
-  /// The open braces, but for those of namespaces and `extern "C"`, and
-  /// whether each is a class's.
+  /// One entry for each open brace, which is true for a class's. Namespaces and
+  /// `extern "C"` have none.
   llvm::SmallVector<bool> Braces;
   Bindings InScope;
   bool InClassHead = false;
   bool InNamespaceHead = false;
-  /// The statements that are being read.
+  /// How many nested statements are being read ahead of the parser.
   unsigned Scans = 0;
 };
 

@@ -11,9 +11,9 @@ namespace gangway {
 /// each jump out of it. Other faults are left for Clang's parser.
 void takeStatement(TokenReader &In, bool IsCompute, Reporter &Report);
 
-/// Takes the start of the next function or lambda, and returns how many of the
-/// tokens taken come before the place of its attributes. Returns nothing if
-/// neither follows.
+/// Reads the start of the next function or lambda. Returns how many of those
+/// tokens come before the place where an attribute may be inserted, or nothing
+/// if neither follows.
 std::optional<size_t> takeFunctionHead(TokenReader &In);
 
 } // namespace gangway

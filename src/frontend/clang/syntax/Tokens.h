@@ -17,22 +17,23 @@ using TokenRange = llvm::ArrayRef<clang::Token>;
 llvm::StringRef wordOf(const clang::Token &Tok);
 /// 1 for an opening bracket of any kind, -1 for a closing one, otherwise 0.
 int bracketStep(const clang::Token &Tok);
-/// With spaces only between words.
+/// Returns the tokens' text, with spaces only between words.
 std::string spell(TokenRange Range, const clang::Preprocessor &PP);
 /// The rest of a pragma's line with its macros expanded, and then `eod`.
 Tokens readLine(clang::Preprocessor &PP);
 
 class TokenReader {
 public:
-  /// `Previous` is kept at the kind of the last token taken.
+  /// Keeps `Previous` equal to the kind of the last token taken.
   TokenReader(clang::Preprocessor &PP, clang::tok::TokenKind &Previous)
       : PP(PP), Previous(Previous) {}
 
   const clang::Token &peek();
-  /// Never takes the end of the file.
+  /// Takes one token, unless it is the end of the file.
   void take();
   bool accept(clang::tok::TokenKind Kind);
-  /// Takes a token, and if it is an opening bracket, all up to its partner.
+  /// Takes one token. If that opens a bracket, takes everything through the
+  /// closing one.
   void takeGroup();
 
   Tokens &taken() { return Taken; }
@@ -53,7 +54,7 @@ public:
   TokenWriter(clang::Preprocessor &PP, clang::SourceLocation Loc)
       : PP(PP), Loc(Loc) {}
 
-  /// Where the tokens that follow seem to stand.
+  /// Sets the source location that the following tokens get.
   TokenWriter &at(clang::SourceLocation Place);
   /// The text must last as long as the tokens do.
   TokenWriter &code(const char *Text);

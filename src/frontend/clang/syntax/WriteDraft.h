@@ -6,11 +6,12 @@
 
 namespace gangway {
 
-/// A directive in a function, with its statement if it has one.
+/// Writes the code for a directive in a function, and for its statement if it
+/// has one.
 void writeDraft(const ParsedDirective &D, TokenRange Statement,
                 clang::Preprocessor &PP, TokenWriter &Out);
 
-/// An attribute, or for `routine(name)` a declaration.
+/// Writes an attribute for `routine`, or a declaration for `routine(name)`.
 void writeRoutine(const ParsedDirective &D, clang::Preprocessor &PP,
                   TokenWriter &Out);
 

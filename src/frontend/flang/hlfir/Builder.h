@@ -14,7 +14,8 @@ using mlir::Value;
 using mlir::func::FuncOp;
 using Values = llvm::SmallVector<Value>;
 
-/// Builds before an operation, on its line. Arithmetic is in `i64`.
+/// Inserts operations before a given one, with its source line. Arithmetic is
+/// in `i64`.
 class Builder : public fir::FirOpBuilder {
 public:
   explicit Builder(Operation *Before);
@@ -26,7 +27,7 @@ public:
   Value number(int64_t N);
   Value integer(Value V);
   Value cast(mlir::Type To, Value V);
-  /// As the untyped pointer that hooks take.
+  /// Converts `V` to the untyped pointer that hooks take.
   Value address(Value V);
   mlir::Type addressType();
   Value add(Value X, Value Y);
@@ -34,10 +35,11 @@ public:
   Value multiply(Value X, Value Y);
   Value compare(mlir::arith::CmpIPredicate How, Value X, Value Y);
   Value offset(Value Address, Value Bytes);
-  /// The address of a temporary that holds an address.
+  /// Stores an address in a new temporary, and returns the temporary's address.
   Value spill(Value Address);
   Value sizeOf(mlir::Type Type);
-  /// Declares the function if need be. Null if there is no `Result`.
+  /// Calls a function, and declares it if need be. Returns null if there is no
+  /// `Result`.
   Value call(llvm::StringRef Name, mlir::ValueRange Arguments,
              mlir::Type Result = {});
   /// Builds `Body` once for each element, in array element order.
@@ -61,8 +63,8 @@ std::string nameOf(hlfir::DeclareOp Variable);
 void addLlvmAttribute(FuncOp F, llvm::StringRef Name, llvm::StringRef Text);
 
 Value withoutConversions(Value V);
-/// A runtime function's descriptor argument, with its type. Null if it is not
-/// of numbers.
+/// Recovers the typed descriptor from an argument of Flang's runtime. Returns
+/// null unless it describes numbers.
 Value numbersIn(Value Argument);
 /// The variable that Flang has wrapped in `Argument` to pass it.
 Value unwrapArgument(Value Argument);
@@ -76,7 +78,8 @@ llvm::StringRef globalOf(hlfir::DeclareOp Variable);
 bool isSameValue(Value A, Value B,
                  llvm::function_ref<bool(Operation *, Operation *)> SameMemory);
 
-/// A snapshot in source order, so that the caller may change the operations.
+/// Lists the operations of one type in source order. The caller may change them
+/// while it goes through the list.
 template <typename Op> llvm::SmallVector<Op> collect(Operation *In) {
   llvm::SmallVector<Op> Found;
   In->walk<mlir::WalkOrder::PreOrder>(

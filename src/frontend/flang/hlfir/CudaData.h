@@ -16,7 +16,8 @@ constexpr llvm::StringLiteral DeviceAddressAttribute = "gangway.use_device";
 /// null.
 Operation *findDeviceData(const Unit &U, Value V);
 
-/// Whether `V` is device data whose last name has no CUDA attribute.
+/// Whether `V` is device data that Flang takes for the host's, since the
+/// attribute is on a parent or a selector and not on its own name.
 bool isHiddenDeviceData(const Unit &U, Value V);
 
 /// The operands of a call or a dispatch that stand for the user's arguments.
@@ -39,9 +40,9 @@ void placeDeviceData(Unit &U, FuncOp F);
 /// compute constructs.
 void lowerHostAccesses(Unit &U, FuncOp F);
 
-/// Flang has resolved generic calls without knowing what `host_data` puts on
-/// the device, and without hidden device data. Makes each call the procedure
-/// for its data, or refuses it.
+/// Flang has resolved generic calls without knowing of `host_data` or of hidden
+/// device data. This redirects each such call to the procedure that fits its
+/// arguments, or reports that it cannot.
 void chooseDeviceOverloads(Unit &U, FuncOp F);
 
 } // namespace gangway::fortran

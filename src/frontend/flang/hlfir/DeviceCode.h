@@ -9,9 +9,11 @@ namespace gangway::fortran {
 /// Marks the declaration, in a body, of an allocatable that is private.
 constexpr llvm::StringLiteral PrivateAttribute = "gangway.private";
 
-/// On the body of `kernels`, with the name of the function around it.
+/// Marks the body of a `kernels` construct. Its value is the name of the
+/// function around it.
 constexpr llvm::StringLiteral KernelsAttribute = "gangway.kernels";
-/// On a loop: whether it is that of an assignment whose sides do not overlap.
+/// Says whether a loop comes from an array assignment whose sides do not
+/// overlap.
 constexpr llvm::StringLiteral IndependentAttribute = "gangway.independent";
 
 /// Copies the routines and what the bodies call, and turns the array operations

@@ -10,7 +10,7 @@ namespace gangway::fortran {
 struct Layout {
   struct Axis {
     Value LowerBound;
-    /// Null for the last of an assumed size.
+    /// It is null for the last dimension of an assumed-size array.
     Value Extent;
     Value ByteStride;
   };
@@ -22,7 +22,8 @@ struct Layout {
   Value ElementBytes;
   /// In Fortran's order.
   llvm::SmallVector<Axis> Axes;
-  /// Null unless it is contiguous and of known size.
+  /// The size in bytes. It is null unless the variable is contiguous and its
+  /// size is known.
   Value Bytes;
 };
 
@@ -30,7 +31,7 @@ Layout describe(Builder &B, hlfir::Entity Variable);
 
 /// The size of an element, if its type says it. Else null.
 Value staticElementBytes(Builder &B, hlfir::Entity Variable);
-/// Without the addendum of a derived type.
+/// The size of a descriptor, without the addendum that a derived type has.
 constexpr uint64_t descriptorBytes(unsigned Rank) {
   return 24 * (uint64_t{Rank} + 1);
 }
@@ -48,12 +49,13 @@ void require(Unit &U, Builder &B, const Location &Where, Value Condition,
 struct Draft : LoweredDirective {
   Draft(DirectiveKind Kind, Location Where, llvm::StringRef Function);
 
-  /// `NoOperand` for null.
+  /// Adds an operand and returns its position. A null value gives `NoOperand`.
   Operand add(Value V);
   Clause &addClause(ClauseKind Kind);
   Item wholeItem(const llvm::Twine &Text, Value Base, Value Bytes,
                  Value Holder = {});
-  /// The rest of a descriptor, which `attach` does not copy.
+  /// Makes an item for a descriptor's fields other than the address, which
+  /// `attach` does not copy.
   Item boundsItem(Builder &B, llvm::StringRef Name, Value Holder,
                   unsigned Rank);
   /// Calls the directive's hook, and gives the handle.

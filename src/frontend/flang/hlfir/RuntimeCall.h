@@ -6,8 +6,9 @@
 
 namespace gangway::fortran {
 
-/// Builds before one call of the runtime. Positions count from 1, and integers
-/// are `i64`. An operand is given by its place in the runtime's function.
+/// Builds the code that replaces one call of Flang's runtime. Array positions
+/// count from 1, and integers are `i64`. An operand is named by its index among
+/// the call's arguments.
 class RuntimeCall : public Builder {
 public:
   explicit RuntimeCall(fir::CallOp Call) : Builder(Call), Call(Call) {}
@@ -23,7 +24,8 @@ public:
 
   Values extentsOf(hlfir::Entity Array);
   Value sizeOfArray(hlfir::Entity Array);
-  /// A number is loaded. A scalar stands for each of an array's elements.
+  /// Returns an element, and loads it if it is a number. A scalar is returned
+  /// for any position.
   hlfir::Entity read(hlfir::Entity Array, mlir::ValueRange At = {});
   void write(Value From, hlfir::Entity Array, mlir::ValueRange At = {});
   /// The position of an element, from the number of elements before it.
@@ -31,7 +33,8 @@ public:
   void forEachIn(mlir::ValueRange Extents,
                  llvm::function_ref<void(mlir::ValueRange)> Body);
 
-  /// These take a `dim` that only the kernel may know.
+  /// These work along a dimension whose number may be known only when the
+  /// kernel runs.
   Value along(mlir::ValueRange All, Value Dim);
   Values without(mlir::ValueRange All, Value Dim);
   Values with(mlir::ValueRange Rest, Value Dim, Value Inserted);
@@ -42,7 +45,7 @@ public:
   Value equal(Value X, Value Y);
   Value less(Value X, Value Y);
   Value truth(Value Logical);
-  /// A temporary with its first value.
+  /// Makes a temporary that starts with this value.
   Value cell(Value Start);
   Value get(Value Cell);
   void set(Value Cell, Value New);
@@ -53,7 +56,7 @@ public:
   hlfir::Entity allocateResult(mlir::ValueRange Extents, Value Length = {});
   /// The length of a variable's strings, or null.
   Value lengthOf(hlfir::Entity Variable);
-  /// Gives the value of a function that returns one.
+  /// Replaces the call's result with this value.
   void giveBack(Value Result);
 
   fir::CallOp Call;
@@ -62,12 +65,14 @@ public:
 /// Negative, zero or positive, as `X` is before, equal to or after `Y`.
 Value compareStrings(RuntimeCall &R, hlfir::Entity X, hlfir::Entity Y);
 
-/// Each builds the intrinsic with the runtime's `Name`, if that is of its kind.
+/// Each of these builds the intrinsic that the runtime calls `Name`, and
+/// returns false if that is not one of its family.
 bool expandStringIntrinsic(RuntimeCall &R, llvm::StringRef Name);
-/// Here `Name` is without its kind.
+/// Here `Name` lacks the suffix for the kind.
 bool expandReductionIntrinsic(RuntimeCall &R, llvm::StringRef Name);
 bool expandArrayIntrinsic(RuntimeCall &R, llvm::StringRef Name);
-/// The statements on a routine's own allocatables of numbers.
+/// This one handles the allocation of a routine's own allocatable arrays of
+/// numbers.
 bool expandLocalAllocation(RuntimeCall &R, llvm::StringRef Name);
 
 } // namespace gangway::fortran

@@ -16,8 +16,8 @@ struct Object {
   unsigned ClauseNumber = 0;
   unsigned ItemNumber = 0;
   ClauseKind Kind = ClauseKind::Copy;
-  /// Without its subscripts. Null for a common block, and for a component of
-  /// an optional argument.
+  /// The variable without its subscripts. It is null for a common block, and
+  /// for a component of an optional argument.
   Value Variable;
   /// The symbol of a common block.
   std::string Common;
@@ -33,7 +33,8 @@ struct Site {
   }
 
   const Construct &Source;
-  /// The calls for the `Step`s. `End` is null if it cannot be reached.
+  /// The marker calls that stand for the directive. `End` is null if the
+  /// construct's end cannot be reached.
   Operation *Open = nullptr;
   Operation *Close = nullptr;
   Operation *End = nullptr;
@@ -43,7 +44,8 @@ struct Site {
   std::vector<Object> Objects;
 };
 
-/// By position in `Unit::Constructs`, so outer ones come first.
+/// The keys are positions in `Unit::Constructs`, so outer directives come
+/// first.
 using Sites = std::map<unsigned, Site>;
 
 /// Finds a function's directives, and lowers all but its compute constructs,

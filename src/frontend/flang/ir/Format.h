@@ -13,7 +13,7 @@ struct EditDescriptor {
   enum Kind : uint8_t {
     Text,
     Colon,
-    // These take an item.
+    // The kinds from here on each print an item of the output list.
     String,
     Integer,
     Logical,
@@ -26,7 +26,7 @@ struct EditDescriptor {
   std::string Literal = {};
   /// 0 asks for as few characters as possible.
   unsigned Width = 0;
-  /// As the precision of `printf`.
+  /// The number of digits, which is used as `printf` uses a precision.
   std::optional<unsigned> Digits = {};
 
   [[nodiscard]] bool takesItem() const { return What > Colon; }
@@ -44,7 +44,8 @@ struct OutputFormat {
   [[nodiscard]] std::string rest(size_t Position) const;
 
   std::vector<EditDescriptor> Edits;
-  /// Where further items start again.
+  /// The position at which the format starts again if there are more items than
+  /// descriptors.
   size_t Reversion = 0;
   /// `*(...)` starts again on the same line.
   bool IsUnlimited = false;

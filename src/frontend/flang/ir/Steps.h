@@ -7,7 +7,8 @@
 
 namespace gangway::fortran {
 
-/// Its presence says that only the middle wants the source lines.
+/// A module has this metadata if the user did not ask for debug information.
+/// Its source lines are then kept only for Gangway's own passes.
 constexpr llvm::StringLiteral DropLinesMetadata = "gangway.drop_lines";
 
 /// Marks the load of a descriptor's field.
@@ -26,8 +27,9 @@ void emitMarkers(Unit &U, llvm::Module &M);
 void unpackDescriptors(LoweredDirective &L, llvm::CallBase &Hook,
                        llvm::SmallVectorImpl<llvm::Value *> &Operands);
 
-/// Frees bodies and device versions of Flang's runtime, and marks their locals.
-/// A routine's device version takes its symbol until `restoreHostVersions`.
+/// Removes the calls of Flang's runtime from the constructs' bodies and the
+/// procedures' device versions, and marks their locals. A routine's device
+/// version has the routine's symbol until `restoreHostVersions`.
 void finishDeviceCode(Unit &U, llvm::Module &M);
 
 /// Adds a constructor for CUDA Fortran's global device data. It tells the
@@ -54,8 +56,8 @@ bool replaceRuntimeCalls(Unit &U, llvm::Function &F);
 /// Turns output into `printf`. Returns whether there was any.
 bool replacePrints(Unit &U, llvm::Function &F);
 
-/// Once the middle has made its copies, gives each routine's symbol back to the
-/// code that Flang would have run on the host.
+/// Call this once Gangway's passes have copied the routines. It gives each
+/// routine's symbol back to Flang's own code for the host.
 void restoreHostVersions(llvm::Module &M);
 
 llvm::CallBase &bodyCallAfter(llvm::CallBase &Hook);

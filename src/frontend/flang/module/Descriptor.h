@@ -12,7 +12,7 @@ namespace gangway::fortran {
 
 using Descriptor = const CFI_cdesc_t;
 
-/// A scalar, or an element of a vector.
+/// Reads an integer of any kind, which is a scalar or an element of a vector.
 inline int64_t integerIn(Descriptor &Number, int Index = 0) {
   const void *At = static_cast<const char *>(Number.base_addr) +
                    (Index == 0 ? 0 : Index * Number.dim[0].sm);
@@ -33,8 +33,8 @@ struct Range {
   size_t Bytes;
 };
 
-/// `Bytes` from the variable's start if that is given, and otherwise all that
-/// encloses its elements.
+/// Returns the range of `Bytes` bytes from the variable's start. Without
+/// `Bytes`, returns the range that encloses all its elements.
 inline Range rangeOf(Descriptor &Data, Descriptor *Bytes = nullptr) {
   Range Result{static_cast<char *>(Data.base_addr), Data.elem_len};
   if (!Result.First)

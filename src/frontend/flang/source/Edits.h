@@ -6,16 +6,19 @@
 
 namespace gangway::fortran {
 
-/// What becomes of one line. A directive's own text goes, unless it `Keeps`.
+/// The changes to one line. A directive's own text is removed unless `Keeps` is
+/// set.
 struct Edit {
   std::vector<Piece> Before;
   std::vector<Piece> After;
-  /// A part of its text that goes.
+  /// A part of the line's text to remove.
   llvm::StringRef Drops;
   bool Keeps = false;
-  /// A branch to its label must run `Before` too.
+  /// Moves the line's label in front of `Before`, so that a branch to it runs
+  /// that too.
   bool MovesLabel = false;
-  /// A `do 10` that gets an `end do` of its own.
+  /// Removes the label from a `do 10`, because the loop gets an `end do` of its
+  /// own.
   bool DropsEndLabel = false;
 };
 

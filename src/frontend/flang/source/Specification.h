@@ -16,8 +16,8 @@ struct Specification {
   /// Whether it is pure, or has a `routine` directive of its own.
   [[nodiscard]] bool mayRunOnDevice() const;
 
-  /// If the line is among a `block`'s declarations: the line after those, and
-  /// the `end block`. Else -1 for both.
+  /// If the line is among a `block`'s declarations, returns the first line
+  /// after them and the line of the `end block`. Otherwise both are -1.
   [[nodiscard]] std::pair<int, int> blockStatements() const;
   void addRoutine(const WrittenDirective &D) const;
   /// The same, for the unit that the line is in.

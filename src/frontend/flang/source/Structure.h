@@ -14,12 +14,12 @@ constexpr llvm::StringLiteral CufSentinel = "!$cuf";
 /// A statement or a directive. Its fields are positions among the lines, or -1.
 struct Line : Statement {
   bool IsDirective = false;
-  /// The `Module`, `Procedure` or `Interface` statement that it belongs to.
-  /// None in a main program without a name, and between program units.
+  /// The `Module`, `Procedure` or `Interface` statement that it belongs to. It
+  /// is -1 in a main program without a name, and between program units.
   int Owner = -1;
   /// The loop around it.
   int Outer = -1;
-  /// Of a loop: its last statement.
+  /// If the line starts a loop, this is the loop's last statement.
   int Last = -1;
 
   [[nodiscard]] bool isDo() const {
@@ -39,8 +39,9 @@ std::vector<llvm::StringRef>
 directiveLines(llvm::StringRef Text,
                llvm::ArrayRef<llvm::StringRef> Sentinels = {Sentinel});
 
-/// A directive with the end of its line. Flang would take an empty line between
-/// program units for the start of a main program.
+/// Extends a directive to include its newline. If only the directive were
+/// removed, Flang would take the empty line between program units for the start
+/// of a main program.
 llvm::StringRef withLineEnd(llvm::StringRef Directive, llvm::StringRef Text);
 
 /// All lines, in order.
@@ -54,8 +55,8 @@ int nextStatement(llvm::ArrayRef<Line> Lines, int After);
 /// The position of the `end block` for the `block` at `Start`.
 int endOfBlock(llvm::ArrayRef<Line> Lines, int Start);
 
-/// Whether a line of the unit starts as `Start` says, and goes on to list the
-/// name.
+/// Whether some line of the program unit matches the regular expression
+/// `Start`, and then has the name in its list.
 bool isListed(llvm::ArrayRef<Line> Lines, int Owner, const llvm::Twine &Start,
               llvm::StringRef Name);
 

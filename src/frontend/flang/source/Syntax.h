@@ -38,10 +38,10 @@ struct WrittenObject {
 };
 
 struct WrittenClause {
-  /// All but the operands and items.
+  /// Everything about the clause except its operands and items.
   Clause Head;
   llvm::StringRef Place;
-  /// A `*` is empty.
+  /// An argument that is `*` is an empty string here.
   std::vector<llvm::StringRef> Arguments;
   /// The `acc_device_t`s that a `device_type` names.
   std::vector<int64_t> Devices;
@@ -52,9 +52,9 @@ struct WrittenDirective {
   DirectiveKind Kind = DirectiveKind::Parallel;
   llvm::StringRef Place;
   bool IsEnd = false;
-  /// A compute construct and a `loop` in one.
+  /// Whether it combines a compute construct with a `loop`.
   bool Combined = false;
-  /// Of `routine(name)`.
+  /// The name in `routine(name)`.
   llvm::StringRef Name;
   /// What `bind` names, with its quotes if it is a string.
   llvm::StringRef Bound;

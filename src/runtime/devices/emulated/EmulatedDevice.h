@@ -1,5 +1,5 @@
-/// A small GPU that runs on the CPU, and passes nothing that a real one could
-/// fail.
+/// A small GPU that runs on the CPU. It is strict, so that a program which
+/// could fail on a real GPU fails here too.
 #ifndef GANGWAY_RUNTIME_DEVICES_EMULATED_EMULATEDDEVICE_H
 #define GANGWAY_RUNTIME_DEVICES_EMULATED_EMULATEDDEVICE_H
 

@@ -23,7 +23,7 @@ public:
   /// For the running lane.
   Range stack() const { return Lanes[Current].Stack; }
   void blockBarrier();
-  /// Also the warp's barrier.
+  /// Exchanges values within a warp. It also serves as the warp's barrier.
   uint32_t shuffle(uint32_t Mask, uint32_t Value, uint64_t Source);
   uint32_t shuffleDown(uint32_t Mask, uint32_t Value, uint32_t Delta);
 
@@ -36,7 +36,7 @@ private:
     uint32_t Sent = 0;
     uint32_t Received = 0;
   };
-  /// Sets of lanes.
+  /// The fields are bit masks of a warp's lanes.
   struct Warp {
     uint32_t Live = 0;
     uint32_t Waiting = 0;
@@ -61,7 +61,7 @@ private:
   std::array<Warp, abi::MaxLanes / abi::WarpSize> Warps;
   std::array<uint32_t, abi::MaxLanes> AtBarrier{};
   uint32_t NumAtBarrier = 0;
-  /// A ring.
+  /// A circular queue of the lanes that are ready to run.
   std::array<uint32_t, abi::MaxLanes> Ready{};
   uint32_t ReadyFront = 0;
   uint32_t ReadyBack = 0;

@@ -15,7 +15,7 @@ namespace gangway::runtime {
 /// The device addresses of globals, by their host addresses.
 using GlobalMap = std::unordered_map<const void *, Address>;
 
-/// What outlasts a kernel on an emulated device.
+/// The state of an emulated device that lasts from one kernel to the next.
 struct EmulatedMachine {
   EmulatedMemory Memory;
   /// For `malloc` in kernels.
@@ -35,7 +35,8 @@ public:
   /// Runs each lane of each block, in a random order.
   void run(const Extent &Grid, const Extent &Block);
 
-  /// The run that this thread is in. To be in none is an error.
+  /// Returns the kernel that this thread is running. It is an error if there is
+  /// none.
   static KernelRun &current() {
     if (!Current)
       failOutsideKernel();

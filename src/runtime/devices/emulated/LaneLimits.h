@@ -10,15 +10,16 @@
 
 namespace gangway::runtime {
 
-/// Lanes take turns here, so what one frees the next can use. On a GPU they
-/// hold their blocks at the same time. This counts what a kernel's lanes have
-/// allocated and freed again as if as many as an H100 runs did so at once.
+/// Estimates how much of the heap a kernel would need on a GPU. Here lanes take
+/// turns, so one reuses what another has freed. On a GPU they hold their blocks
+/// at the same time, so this counts freed blocks as if as many lanes as an H100
+/// runs held them at once.
 class HeapDemand {
 public:
   HeapDemand(const abi::Launch &Shape, const abi::Site &Where)
       : Shape(Shape), Where(Where) {}
 
-  /// These are of the running lane.
+  /// These record what the running lane allocates and frees.
   void noteAllocation(Address Block, uint64_t Bytes);
   void noteRelease(Address Block);
   /// What other lanes would hold on a GPU, but have given back here.
@@ -27,7 +28,8 @@ public:
 private:
   struct Lane {
     uint64_t Held = 0;
-    /// The most that it has held, and the furthest that it has fallen below.
+    /// The most bytes that the lane has held, and the most that it has since
+    /// given back.
     uint64_t Peak = 0;
     uint64_t Fall = 0;
   };
@@ -43,7 +45,7 @@ private:
 /// The stack that each lane of a gang uses for recursion.
 class StackDepths {
 public:
-  /// Of the running lane. To pass a GPU's limit is an error.
+  /// Adds to the running lane's stack. It is an error to pass a GPU's limit.
   void add(int64_t Bytes);
 
 private:

@@ -27,7 +27,7 @@ public:
 
 private:
   struct Part {
-    /// The first is offered at each launch.
+    /// The pool's memory. A launch starts with only the first chunk.
     std::vector<Range> Chunks;
     /// What it holds between launches: the most that one has used, up to
     /// `MostKept`.
@@ -49,7 +49,8 @@ private:
   volatile abi::PoolExchange *Exchange = nullptr;
   std::array<Part, abi::NumPoolParts> Parts;
   std::unordered_set<cuda::Function> Launched;
-  /// Some launch has returned while its kernel ran. Under a debugger none does.
+  /// Whether some launch has returned while its kernel still ran. Only then can
+  /// the host answer a kernel, and under a debugger it never happens.
   bool CanAnswer = false;
   uint64_t MostKept = 0;
 };

@@ -7,13 +7,13 @@
 namespace gangway::runtime {
 
 int countNvidia();
-/// Why the count is 0.
+/// Says why no GPU was found.
 const char *whyNoNvidia();
 /// As CUDA writes it: 12040 for 12.4. It is 0 if no driver was found.
 int nvidiaDriverVersion();
 
 struct NvidiaLimits {
-  /// 86 for 8.6.
+  /// The compute capability, such as 86 for 8.6.
   int Capability;
   int Multiprocessors;
   int LanesInMultiprocessor;

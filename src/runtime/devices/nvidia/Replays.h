@@ -14,20 +14,21 @@ namespace gangway::runtime {
 /// in which a few arguments change each time has its graph changed.
 class Replays {
 public:
-  /// False if it holds nothing, and the caller must launch the kernel.
+  /// Adds a launch to the batch. Returns false if it has not, and the caller
+  /// must then launch the kernel.
   bool take(const cuda::KernelCall &Call, const void *Arguments, size_t Bytes,
             const abi::Site &Where, cuda::Stream Stream);
   bool holdsAny() const { return !Launches.empty(); }
   /// Launches what it holds, and ends the run.
   void flush(cuda::Stream Stream);
-  /// The kernels are about to be unloaded.
+  /// Forgets all graphs, since their kernels are about to be unloaded.
   void clear();
 
 private:
   struct Held {
     cuda::KernelCall Call;
     const abi::Site *Where;
-    /// Of its arguments in `Batch`.
+    /// The position of the launch's arguments in `Batch`.
     size_t Offset;
     size_t Bytes;
   };
@@ -49,7 +50,7 @@ private:
 
   size_t RunLength = 0;
   std::vector<Held> Launches;
-  /// All that tells one batch from another.
+  /// The batch's launches as bytes, so that batches can be compared.
   std::string Batch;
   /// By the hash of the batch, or of its kernels alone.
   std::unordered_map<size_t, unsigned> Sightings;

@@ -23,7 +23,7 @@ public:
     /// How long the host then took to launch a kernel.
     int64_t Delay = 0;
   };
-  /// Those of one stream that have not been reported.
+  /// The timed work of one stream that has not been reported yet.
   struct Laps {
     std::deque<Lap> Pending;
     int64_t LastEnd = 0;
@@ -31,7 +31,7 @@ public:
 
   void start(cuda::Stream Stream, Laps &L, const abi::Work &W);
   void stop(cuda::Stream Stream, Laps &L);
-  /// Reports those that have ended.
+  /// Reports the laps whose work has ended.
   void report(Laps &L);
 
 private:
@@ -42,7 +42,8 @@ private:
   /// The GPU's times count from a recent event, as CUDA gives only a `float`.
   cuda::Event Base = nullptr;
   int64_t BaseTime = 0;
-  /// The host's time less the GPU's, and the latest GPU time that set it.
+  /// The host's clock minus the GPU's, and the GPU's time when that was last
+  /// measured.
   int64_t Offset = 0;
   int64_t OffsetTime = 0;
 };

@@ -16,7 +16,8 @@ public:
 
   void copy(cuda::Stream Stream, Direction Way, Address OnDevice,
             Address OnHost, const Box &Shape);
-  /// In one transfer, or false. `HostType` may put the host's side on the GPU.
+  /// Copies a box in one transfer, or returns false. `HostType` may say that
+  /// the host's side is really on the GPU.
   bool copyBox(cuda::Stream Stream, Direction Way, Address OnDevice,
                Address OnHost, const Box &Shape,
                unsigned HostType = cuda::HostMemory) const;
@@ -40,10 +41,12 @@ private:
                   Address OnHost, const Box &Shape);
   PackedBuffer &nextPackedBuffer(uint64_t Bytes);
 
-  /// On pages of its own, which nothing pins, so the driver reads it at once.
+  /// This buffer has its own pages, which nothing pins. The driver therefore
+  /// reads it before the call returns.
   alignas(4 * KiB) std::array<char, MostWritten> WriteBuffer;
   Staging Stager;
-  /// Taken in turn, so that uploading a block's faces waits for none of them.
+  /// These are used in turn, so that the faces of a block can be uploaded
+  /// without waiting for one another.
   std::array<PackedBuffer, 8> PackedBuffers;
   unsigned PackedCopies = 0;
   uint64_t MaxPitch;

@@ -24,9 +24,11 @@ public:
 
   /// Stops the program if the data is the host's.
   void *onDevice(void *Data, const char *Argument) const;
-  /// The place of a letter such as the `T` of BLAS among the choices.
+  /// Returns the position in `Choices` of an option's letter, such as the `T`
+  /// of BLAS.
   int choice(const char *Letter, std::string_view Choices) const;
-  /// For a routine that has no way to return its status.
+  /// Stops the program on an error. It is for routines that have no way to
+  /// return their status.
   void check(int Status) const;
 
   const char *const Name;
@@ -35,11 +37,11 @@ private:
   void *Address;
 };
 
-/// An integer of any kind, which must fit.
+/// Converts an integer of any kind to `int`. It must fit.
 int narrow(Descriptor *Number, const char *Name, const char *Argument);
 
-/// 1 if a library must use the scalar on the device, and else 0. The host can
-/// use a managed one, once the device has finished.
+/// Returns 1 if a library must read the scalar on the device, and 0 if on the
+/// host. A managed scalar counts as the host's, once the device has finished.
 int pointerMode(const void *Scalar);
 
 /// The handle of the routines in `cublas` that take none.

@@ -27,8 +27,8 @@ inline bool hasOwnMemory() {
   __gw_fail(Message.c_str());
 }
 
-/// Managed memory, or the host's where the device has none of its own. `free`
-/// takes either. Null if there is no room.
+/// Allocates managed memory, or the host's if the device has none of its own.
+/// `free` releases either. Returns null if there is no room.
 void *allocateDeviceData(size_t Bytes);
 
 /// Copies between any two kinds of memory, in the order of a queue.
