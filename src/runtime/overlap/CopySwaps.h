@@ -11,10 +11,10 @@ namespace gangway::runtime {
 /// device storage, as after a sweep of Jacobi iteration. The kernel must copy a
 /// box, such as the interior, which the next use of the source overwrites.
 ///
-/// While two arrays are swapped, the target has all its right values. The source
-/// does not: its box is stale after each swap, and around the box it has the
-/// target's bytes, while its own are kept aside. Any other use of the source, or
-/// write to the target, first restores the source.
+/// While two arrays are swapped, the target has all its right values. The
+/// source does not: its box is stale after each swap, and around the box it has
+/// the target's bytes, while its own are kept aside. Any other use of the
+/// source, or write to the target, first restores the source.
 class CopySwaps {
 public:
   CopySwaps(Device &Dev, PresentTable &Table) : Dev(Dev), Table(Table) {}
