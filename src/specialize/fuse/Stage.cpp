@@ -95,6 +95,14 @@ public:
       return std::nullopt;
     orderAxes();
     S.Work = workOf(*S.Code);
+    S.IsHarmless = all_of(instructions(*S.Code), [&](const Instruction &I) {
+      const std::optional<unsigned> Number = accessNumberOf(I);
+      return Number
+                 ? S.Accesses[*Number].IsAffine && S.Accesses[*Number].IsCertain
+                 : (!I.mayReadOrWriteMemory() || isAssumeLikeIntrinsic(&I)) &&
+                       !I.isIntDivRem() &&
+                       !(I.isTerminator() && isInCycle(*I.getParent()));
+    });
     splitByStores();
     return std::move(S);
   }

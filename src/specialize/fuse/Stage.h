@@ -58,6 +58,8 @@ struct Stage {
   std::vector<Access> Accesses;
   /// The instructions of one iteration, each weighted by its time.
   double Work = 0;
+  /// No value that it loads can make it fault or go on for long.
+  bool IsHarmless = false;
   /// The `abi::FusionKind`s that its file allows.
   unsigned Kinds = 0;
   /// The same in pieces that each make one store, if they are independent.

@@ -33,13 +33,18 @@ public:
       Early = std::min(Early, S.Lag - S.Extra.Before[Z]);
       Late = std::max(Late, S.Lag + S.Extra.After[Z]);
     }
+    Value *Turns = add(Planes, Late - Early);
+    const auto [CoreBegin, CoreEnd] = findCoreTurns(Early, Turns);
+    // The turns before and after the core share their code.
     emitFor(
-        B, number(0), add(Planes, Late - Early), number(1),
-        [&](Value *Count) {
-          Turn = Count;
-          for (const auto [S, Own] : zip(P.Layout.Stages, P.Stages))
-            emitStage(S, Own, add(Turn, Early - Own.Lag));
-          endTurn();
+        B, number(0), number(2), number(1),
+        [&](Value *Phase) {
+          Value *IsFirst = B.CreateIsNull(Phase);
+          emitTurns(B.CreateSelect(IsFirst, number(0), CoreEnd),
+                    B.CreateSelect(IsFirst, CoreBegin, Turns), Early, false);
+          if (CoreBegin != CoreEnd)
+            emitTurns(CoreBegin, B.CreateSelect(IsFirst, CoreEnd, CoreBegin),
+                      Early, true);
         },
         noUnrollHint(B.getContext()));
     K.finish(Step, false);
@@ -85,6 +90,69 @@ private:
                      B.CreateNSWSub(number(P.Stored.End[Z]), Corner[Z]));
   }
 
+  [[nodiscard]] bool isWhole(const PlacedStage &S) const {
+    return S.Of->rank() == P.Layout.Dimensions;
+  }
+
+  /// The turns in which all of the gang's points are in the domain of each
+  /// whole stage, and of no face. Harmless stages then need no test, since
+  /// nothing reads what they compute beyond their halos. With no branches
+  /// between them, their loads overlap.
+  std::pair<Value *, Value *> findCoreTurns(int64_t Early, Value *Turns) {
+    Bounds Core{Point::all(INT32_MIN), Point::all(INT32_MAX)};
+    for (const PlacedStage &S : P.Layout.Stages)
+      if (isWhole(S))
+        Core = {Core.Begin.max(S.Domain.Begin), Core.End.min(S.Domain.End)};
+    const auto Meets = [&](const PlacedStage &S) {
+      return !isWhole(S) && *min_element(Core.End.min(S.Domain.End) -
+                                         Core.Begin.max(S.Domain.Begin)) > 0;
+    };
+    const int64_t Lag = P.Stages.back().Lag;
+    const Point Room = Core.size() - Point(P.Lanes[X] - 1, P.Lanes[Y] - 1, Lag);
+    if (*min_element(Room) < 1 || any_of(P.Layout.Stages, Meets) ||
+        none_of(P.Layout.Stages,
+                [](const PlacedStage &S) { return S.Of->IsHarmless; }))
+      return {Turns, Turns};
+    Value *IsInside =
+        isWithin({add(Corner[X], -P.Extra.Before[X]),
+                  add(Corner[Y], -P.Extra.Before[Y]), number(Core.Begin[Z])},
+                 {Core.Begin, Core.Begin + Room});
+    const auto TurnAt = [&](int64_t Plane, int64_t Rounding) {
+      Value *Own = B.CreateNSWSub(number(Plane - Early + Rounding), Corner[Z]);
+      return B.CreateAnd(emitMax(B, emitMin(B, Own, Turns), number(0)),
+                         number(-copiesInCore()));
+    };
+    Value *Begin = TurnAt(Core.Begin[Z] + Lag, copiesInCore() - 1);
+    return {Begin,
+            B.CreateSelect(IsInside, emitMax(B, Begin, TurnAt(Core.End[Z], 0)),
+                           Begin)};
+  }
+
+  /// With two, short windows move no registers, and rings have fixed places.
+  [[nodiscard]] int64_t copiesInCore() const {
+    constexpr double Light = 600;
+    double Work = 0;
+    for (const PlacedStage &S : P.Layout.Stages)
+      Work += S.Of->Work;
+    return Work <= Light ? 2 : 1;
+  }
+
+  void emitTurns(Value *Begin, Value *End, int64_t Early, bool InCore) {
+    const int64_t Copies = InCore ? copiesInCore() : 1;
+    emitFor(
+        B, Begin, End, number(Copies),
+        [&](Value *First) {
+          for (const int64_t Copy : seq(Copies)) {
+            Turn = add(B.CreateAnd(First, number(-Copies)), Copy);
+            Prefetched.clear();
+            for (const auto [S, Own] : zip(P.Layout.Stages, P.Stages))
+              emitStage(S, Own, add(Turn, Early - Own.Lag), InCore);
+            endTurn();
+          }
+        },
+        noUnrollHint(B.getContext()));
+  }
+
   Type *typeOf(const Version &V) {
     return B.getIntNTy(8 * P.Layout.Fields[V.Field].Bytes);
   }
@@ -96,7 +164,8 @@ private:
                     Own.Window.emplace_back(createEntryAlloca(
                         *B.GetInsertBlock()->getParent(), typeOf(V))));
     if (V.Ring != 0) {
-      Type *All = ArrayType::get(typeOf(V), V.Ring * P.Lanes.volume());
+      Type *All = ArrayType::get(typeOf(V), (V.Ring * P.Lanes.volume()) +
+                                                (2 * P.paddingFor(P.Lanes)));
       Own.Ring = new GlobalVariable(M, All, false, GlobalValue::InternalLinkage,
                                     UndefValue::get(All), "gangway_ring",
                                     nullptr, GlobalValue::NotThreadLocal,
@@ -114,8 +183,9 @@ private:
     Value *Start = B.CreateGEP(
         typeOf(V), Stores[Index].Ring,
         B.CreateNSWAdd(B.CreateNSWMul(Plane, number(P.Lanes.volume())), Own));
-    return B.CreateGEP(typeOf(V), Start,
-                       number(Offset[X] + (Offset[Y] * P.Lanes[X])));
+    return B.CreateGEP(
+        typeOf(V), Start,
+        number(P.paddingFor(P.Lanes) + Offset[X] + (Offset[Y] * P.Lanes[X])));
   }
 
   /// Where a stage finds a version's value that far from its own point.
@@ -184,15 +254,19 @@ private:
     return Holds;
   }
 
-  void emitStage(const PlacedStage &S, const TiledStage &Own, Value *Plane) {
+  void emitStage(const PlacedStage &S, const TiledStage &Own, Value *Plane,
+                 bool InCore) {
     Position At{};
     for (const unsigned Axis : {X, Y})
       At[Axis] =
           add(B.CreateNSWAdd(Corner[Axis], Lane[Axis]), -P.Extra.Before[Axis]);
     At[Z] = B.CreateNSWAdd(Corner[Z], Plane);
     Value *IsNeeded = isNear(Own.Extra, Plane);
+    Value *Runs = B.CreateAnd(IsNeeded, isWithin(At, S.Domain));
+    if (InCore)
+      Runs = !isWhole(S) || S.Of->IsHarmless ? B.getInt1(isWhole(S)) : IsNeeded;
     emitIfElse(
-        B, B.CreateAnd(IsNeeded, isWithin(At, S.Domain)),
+        B, Runs,
         [&] {
           emitIteration(S, Own, At, isNear({}, Plane));
           return nullptr;
@@ -200,7 +274,7 @@ private:
         [&] {
           for (const unsigned Index : make_second_range(Own.Makes))
             if (const Version &V = P.Versions[Index];
-                !S.Domain.contains(V.Wanted))
+                !S.Domain.contains(V.Wanted) && !(InCore && isWhole(S)))
               emitIf(B, B.CreateAnd(IsNeeded, isWithin(At, V.Wanted)),
                      [&] { inherit(Index, V.Outside, At, V.Wanted); });
           return nullptr;

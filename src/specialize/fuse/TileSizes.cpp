@@ -44,6 +44,7 @@ public:
     for (const Version &V : P.Versions) {
       const int64_t Bytes = P.Layout.Fields[V.Field].Bytes;
       SharedOfLane += V.Ring * Bytes;
+      SharedOfPadding += V.Ring != 0 ? 2 * Bytes : 0;
       Registers += (V.Window - 1) * roundedUp(Bytes, 4);
     }
   }
@@ -58,7 +59,8 @@ public:
          Speed.Device.Registers / (Total * Registers),
          SharedOfMultiprocessor / std::max<int64_t>(Total * SharedOfLane, 1)});
     if (Tile[X] < 1 || Tile[Y] < 1 || Resident == 0 ||
-        Total * SharedOfLane > SharedOfGang)
+        (Total * SharedOfLane) + (P.paddingFor(Lanes) * SharedOfPadding) >
+            SharedOfGang)
       return;
     const Point Gangs = Size.map(Tile, roundedUp);
     // The gangs share the points evenly, in whole sectors of memory.
@@ -77,7 +79,7 @@ public:
 private:
   [[nodiscard]] double timeOf(const Point &Lanes, const Point &Tile,
                               int64_t Gangs, int64_t Resident) const {
-    constexpr double WorkOfGuards = 8;
+    constexpr double WorkOfGuards = 6;
     const auto Widened = [&](const Halo &By) {
       return Tile + By.Before + By.After;
     };
@@ -95,7 +97,9 @@ private:
         (1 + (double(Widened(P.Extra).volume()) / double(Tile.volume()))) / 2;
     const double Waves =
         double(Gangs) / double(Resident * Speed.Device.Multiprocessors);
-    const double Uneven = (1 + (std::ceil(Waves) / Waves)) / 2;
+    // The last wave leaves the GPU half empty, and a gang that waits at its
+    // barrier leaves its multiprocessor to the others.
+    const double Uneven = (1 + (0.5 / Waves)) * (1 + (0.3 / double(Resident)));
     return Speed.timeOf(Uneven * ((Again * ReadBytes) + WrittenBytes),
                         Uneven * Work * double(Gangs),
                         std::ceil(Waves) * Steps * StepLatency);
@@ -108,6 +112,7 @@ private:
   double WrittenBytes = 0;
   double StepLatency = 0.05;
   int64_t SharedOfLane = 0;
+  int64_t SharedOfPadding = 0;
   int64_t Registers = 0;
 };
 

@@ -68,6 +68,12 @@ struct TiledStage {
 };
 
 struct TilePlan {
+  /// The elements before and after a ring, which lanes at the edge may read.
+  [[nodiscard]] int64_t paddingFor(const Point &Lanes) const {
+    const Point Reach = Extra.Before.max(Extra.After);
+    return Reach[X] + (Reach[Y] * Lanes[X]);
+  }
+
   Frame Layout;
   std::vector<TiledStage> Stages;
   std::vector<Version> Versions;

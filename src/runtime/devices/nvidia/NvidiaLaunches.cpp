@@ -14,8 +14,8 @@ namespace {
 /// wait for it.
 bool mayBatch(const LaunchRequest &Request, const abi::Steering &Steering,
               const cuda::KernelCall &Call) {
-  constexpr uint64_t MostBytes = 8 * MiB;
-  constexpr uint64_t MostLanes = 1 << 19;
+  constexpr uint64_t MostBytes = 32 * MiB;
+  constexpr uint64_t MostLanes = 1 << 20;
   return Request.has(abi::Contained | abi::Replayable) &&
          Request.Shape.OutputBytes == 0 && Steering.Ticket == 0 &&
          Request.Shape.Bytes <= MostBytes &&
