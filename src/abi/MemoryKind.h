@@ -18,6 +18,9 @@ extern "C" {
 int32_t __gw_memory_kind(const void *Address);
 /// Waits for all queues, and for the streams of the program's libraries.
 void __gw_await_device();
+
+/// The same, but only the next construct need follow the synchronous queue.
+void __gw_follow_device();
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 

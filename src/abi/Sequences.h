@@ -38,6 +38,9 @@ struct Trace {
     int64_t Phase;
     /// Whether a rule may keep it in a spare copy for a while.
     int64_t MayMove;
+    /// It is only the memory that a pointer of the program's points into, and
+    /// the pointer may lead to other memory too.
+    int64_t IsGuessed;
   };
   /// One of the kernel's `ParameterFact`s. A pointer is an offset in an array.
   struct Fact {

@@ -77,6 +77,8 @@ struct Region {
   /// Whether its queued work may print, or touch memory that the host can also
   /// reach.
   bool TouchesHost = false;
+  /// The program gave it a device address, which other code may use too.
+  bool UsesDeviceAddress = false;
   /// A `NoCreate` item was not present.
   bool HasMissed = false;
   /// See `noteSkipped`.

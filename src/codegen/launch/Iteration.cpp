@@ -66,8 +66,7 @@ void callCopyOf(Function &F, IRBuilderBase &B, ArrayRef<Value *> Arguments) {
 bool mayFuseAtRunTime(const Launch &L) {
   const LaunchRequest &Request = L.Request;
   Function &Code = *Request.Code.F;
-  if (allowedKinds(Request.R) == 0 || !Request.Optimistic ||
-      !Code.getReturnType()->isEmptyTy() ||
+  if (allowedKinds(Request.R) == 0 || !Code.getReturnType()->isEmptyTy() ||
       Request.Overlap.Effects.IsContained ==
           ConstantInt::getFalse(Code.getContext()))
     return false;
@@ -80,7 +79,7 @@ bool mayFuseAtRunTime(const Launch &L) {
   };
   const SmallVector<CallBase *> Calls = Request.Bands.callsIn(Code);
   if (Calls.empty())
-    return !L.G.ManyGangs && L.G.MaxLanes == 1 &&
+    return Request.Optimistic && !L.G.ManyGangs && L.G.MaxLanes == 1 &&
            IsShortAndPlain(Code, nullptr);
   const Band &Nest = *Request.Bands.of(Calls[0]);
   return L.S.isFlat() && L.S.Style != Walk::Tile &&

@@ -17,7 +17,7 @@ bool isPartOfDirective(StringRef Callee) {
                        "__gw_choose_again", "__gw_may_fuse", "__gw_found_all",
                        "__gw_write_pointer", "__gw_are_disjoint",
                        "__gw_inspect", "__gw_note_fallback", "__gw_if_readable",
-                       "__gw_launch_described"},
+                       "__gw_launch_described", "__gw_follow_device"},
                       Callee);
 }
 

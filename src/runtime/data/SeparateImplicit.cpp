@@ -159,15 +159,15 @@ void SeparateData::enterImplicit(Region &R, abi::Item &I,
 
   if (!M) {
     const Address Inside = Section.empty() ? baseOf(I) : Section.Begin;
-    R.TouchesHost |= !CanMap;
     if (isDeviceAddress(Inside)) {
-      R.TouchesHost = true;
+      R.TouchesHost |= !Dev.isOwnMemory(Inside);
+      R.UsesDeviceAddress = true;
       if (I.Flags & abi::Written)
         R.Written.push_back(Inside);
       return;
     }
     if (!CanMap) {
-      R.HasMissed = true;
+      R.TouchesHost = R.HasMissed = true;
       const bool IsNeeded = (I.Flags & abi::UnknownSize) || !Section.empty();
       if (IsNeeded && !(I.Flags & abi::Covered) && I.What != Action::NoCreate)
         failAbsent(R, I, Section);

@@ -266,6 +266,8 @@ public:
   /// Frees either kind once the queue's work is done.
   virtual void release(Queue &Q, Address Allocation) = 0;
   virtual bool isDeviceAddress(Address A) = 0;
+  /// Whether it is in what `allocate` gave, which the host cannot touch.
+  virtual bool isOwnMemory(Address) { return false; }
   virtual uint64_t freeMemory() = 0;
   /// Returns unused memory to the system. The queues are empty.
   virtual void trim() {}

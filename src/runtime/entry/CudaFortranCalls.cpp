@@ -3,6 +3,7 @@
 #include "runtime/Selection.h"
 #include "runtime/entry/Entries.h"
 #include "runtime/managed/ManagedHeap.h"
+#include "runtime/overlap/OwedWait.h"
 
 namespace gangway::runtime::entry {
 namespace {
@@ -32,6 +33,12 @@ void __gw_await_device() {
   Device &Dev = currentContext().Dev;
   Lock Held = Dev.lock();
   Dev.awaitLibraries(&Held);
+}
+
+void __gw_follow_device() {
+  if (mayHaveOtherWork())
+    __gw_await_device();
+  noteNoOtherWork();
 }
 
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -36,6 +36,7 @@ struct Debt {
 constinit thread_local Debt Owed;
 /// A device whose other queues may hold this thread's launches back.
 constinit thread_local Device *Holder = nullptr;
+constinit thread_local bool HasSettled = true;
 
 /// Tells tools of a wait that comes later than its directive.
 void beginLateWait(Span &Scope, const Device &Dev) {
@@ -58,6 +59,7 @@ void deliver(Device &Dev, Lock &Held) {
 }
 
 void payWait(bool IsLate) {
+  HasSettled = true;
   if (!Owed.On)
     return;
   Device &Dev = std::exchange(Owed.On, nullptr)->Dev;
@@ -99,8 +101,10 @@ bool mayOweWait(const Region &R) {
 void oweWait(const Region &R) {
   Owed.On = R.Owner;
   Owed.Where = R.Where;
-  Owed.HasEscaped |= std::ranges::any_of(
-      R.Holds, [](const Region::Hold &H) { return H.HasEscaped; });
+  Owed.HasEscaped |= R.UsesDeviceAddress ||
+                     std::ranges::any_of(R.Holds, [](const Region::Hold &H) {
+                       return H.HasEscaped;
+                     });
 }
 
 PendingOutputs *oweOutputs(Region &R, const abi::Launch &L,
@@ -137,6 +141,10 @@ void deliverOutputs() {
   deliver(Owed.On->Dev, Held);
 }
 
+bool mayHaveOtherWork() { return HasSettled; }
+
+void noteNoOtherWork() { HasSettled = false; }
+
 void oweStart(Device &Dev) {
   if (Holder && Holder != &Dev)
     startHeldLaunches();
@@ -149,7 +157,7 @@ void settle(bool IsLate) {
 }
 
 void settleBefore(const Context &C, int64_t Async) {
-  if (Owed.On != &C || Async != abi::AsyncSync)
+  if ((Owed.On && Owed.On != &C) || Async != abi::AsyncSync)
     payWait(true);
 }
 

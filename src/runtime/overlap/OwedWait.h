@@ -17,6 +17,12 @@ void oweWait(const Region &R);
 PendingOutputs *oweOutputs(Region &R, const abi::Launch &L,
                            const abi::Effects *Known, Lock &Held);
 
+/// Whether this thread may have given the device work outside its synchronous
+/// queue, since it last noted that there was none. It settles before any call
+/// that could.
+bool mayHaveOtherWork();
+void noteNoOtherWork();
+
 // The caller of these holds no device's lock.
 
 /// Has `settle` start the launches that the device holds in its `async` queues.

@@ -13,6 +13,13 @@ Range storageOf(const Mapping &M) {
   return Range::at(M.OnDevice, M.Host.size() + M.SpareBytes);
 }
 
+/// Whether the program gave it as a device address, as with `deviceptr`.
+bool isOwnPointer(const Region &R, Address Pointer) {
+  return std::ranges::none_of(R.Holds, [&](const Region::Hold &H) {
+    return H.IsImplicit && H.Base == Pointer;
+  });
+}
+
 /// Null unless one mapping, in storage of its own, is all that it leads to.
 const Mapping *mappingAt(const Region &R, Address Pointer) {
   const Mapping *Found = nullptr;
@@ -41,7 +48,8 @@ bool LaunchCatalog::cycles(uint64_t Key, uint64_t Launches) {
 }
 
 const KnownLaunch *LaunchCatalog::identify(const LaunchRequest &Request,
-                                           const Specializer::Sighting &Seen) {
+                                           const Specializer::Sighting &Seen,
+                                           const MemoryPool &Memory) {
   if (!Seen.Of || Seen.Of->Iteration == 0 || Request.NumGangs != 0 ||
       !Request.has(abi::Contained) || Request.From.TouchesHost)
     return nullptr;
@@ -62,6 +70,10 @@ const KnownLaunch *LaunchCatalog::identify(const LaunchRequest &Request,
     OfData =
         mixIn(mixIn(OfData, H.Target->OnDevice),
               (2 * storageOf(*H.Target).size()) + H.Target->mayChangeUnseen());
+  for (const abi::ParameterFact &Place : Places)
+    if (const Address Pointer = readParameter(Request.Arguments, Place);
+        Place.Bytes == 0 && isOwnPointer(Request.From, Pointer))
+      OfData = mixIn(OfData, Memory.blockAt(Pointer).End);
   const auto Hash = [&] {
     uint64_t Key = OfData;
     for (size_t Index = 0; Index < Places.size(); ++Index)
@@ -90,11 +102,15 @@ const KnownLaunch *LaunchCatalog::identify(const LaunchRequest &Request,
       New.Shape = mixIn(New.Shape, Own.Value);
       continue;
     }
-    const Mapping *Target = mappingAt(Request.From, Own.Value);
-    if (!Target)
+    Own.IsGuessed = isOwnPointer(Request.From, Own.Value);
+    if (Own.IsGuessed) {
+      Own.Array = Memory.blockAt(Own.Value);
+    } else if (const Mapping *Target = mappingAt(Request.From, Own.Value)) {
+      Own.Array = storageOf(*Target);
+      Own.MayMove = !Target->mayChangeUnseen();
+    }
+    if (Own.Array.empty())
       return nullptr;
-    Own.Array = storageOf(*Target);
-    Own.MayMove = !Target->mayChangeUnseen();
   }
   return &Entry.emplace(std::move(New));
 }

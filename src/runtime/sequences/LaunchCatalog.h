@@ -1,6 +1,7 @@
 #ifndef GANGWAY_RUNTIME_SEQUENCES_LAUNCHCATALOG_H
 #define GANGWAY_RUNTIME_SEQUENCES_LAUNCHCATALOG_H
 
+#include "runtime/devices/nvidia/MemoryPool.h"
 #include "runtime/specialize/Specializer.h"
 
 namespace gangway::runtime {
@@ -21,6 +22,8 @@ struct KnownLaunch {
     /// where that is.
     Range Array = {};
     bool MayMove = false;
+    /// See `abi::Trace::Array::IsGuessed`.
+    bool IsGuessed = false;
   };
 
   const void *Image;
@@ -38,7 +41,8 @@ class LaunchCatalog {
 public:
   /// Null if it is none of those. The launch is the one that `Seen` is about.
   const KnownLaunch *identify(const LaunchRequest &Request,
-                              const Specializer::Sighting &Seen);
+                              const Specializer::Sighting &Seen,
+                              const MemoryPool &Memory);
 
 private:
   bool cycles(uint64_t Key, uint64_t Launches);

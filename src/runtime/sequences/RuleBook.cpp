@@ -135,8 +135,8 @@ HelperJob RuleBook::describe(const Record &One,
   T.IsForTesting = isForTesting() ? 1 : 0;
   T.SpareBytes = TakesSpares ? int64_t(Capacity / SpareShare) : 0;
   for (const Range &Array : Arrays)
-    T.Arrays.push_back(
-        {int64_t(Array.size()), int64_t(Array.Begin % abi::MostAlignment), 1});
+    T.Arrays.push_back({int64_t(Array.size()),
+                        int64_t(Array.Begin % abi::MostAlignment), 1, 0});
   HelperJob Job{{}, "", {}};
   uint64_t Digest = 0;
   for (const KnownLaunch *Launch : One.Launches) {
@@ -152,6 +152,7 @@ HelperJob RuleBook::describe(const Record &One,
         Plain.Array = indexIn(Arrays, [&](const Range &Known) {
           return Known.contains(Own.Array);
         });
+        T.Arrays[Plain.Array].IsGuessed |= Own.IsGuessed ? 1 : 0;
         Plain.Value -= int64_t(Arrays[Plain.Array].Begin);
         T.Arrays[Plain.Array].MayMove &=
             Own.MayMove && Own.Array == Arrays[Plain.Array] ? 1 : 0;

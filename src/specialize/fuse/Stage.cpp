@@ -265,7 +265,19 @@ private:
                Later.dominates(I.getParent(), &S.Code->getEntryBlock()));
       }
     }
-    return any_of(S.Accesses, std::mem_fn(&Access::Writes));
+    return any_of(S.Accesses, std::mem_fn(&Access::Writes)) &&
+           all_of(S.Accesses, [&](const Access &A) { return staysInArray(A); });
+  }
+
+  [[nodiscard]] bool staysInArray(const Access &A) const {
+    const abi::Trace::Array &Own = T.Arrays[A.Reach.Array];
+    const Point Last = A.Reach.Counts - Point::all(1);
+    return Own.IsGuessed == 0 ||
+           (A.IsAffine &&
+            A.Reach.Offset + Last.dot(A.Reach.Strides.min({})) >= 0 &&
+            A.Reach.Offset + Last.dot(A.Reach.Strides.max({})) +
+                    A.Reach.Bytes <=
+                Own.Bytes);
   }
 
   void note(Instruction &I, int64_t Array, bool IsCertain) {

@@ -73,7 +73,7 @@ private:
     drop(L.Text);
     // Whichever stream the loop names, it starts after all the device's work.
     write(L.Text, "continue\nblock\ninterface\npure subroutine gangway_await()"
-                  "bind(c,name='__gw_await_device')\nend subroutine\n"
+                  "bind(c,name='__gw_follow_device')\nend subroutine\n"
                   "end interface\ncall gangway_await()\nend block\n");
     // `kernels` finds the reductions that are not named.
     write(L.Text, Sentinel + " kernels loop independent ");

@@ -121,6 +121,7 @@ public:
     lazy(Q).submit([this, Allocation] { Machine.Memory.release(Allocation); });
   }
   bool isDeviceAddress(Address A) override { return holds(Range::at(A, 1)); }
+  bool isOwnMemory(Address A) override { return isDeviceAddress(A); }
   uint64_t freeMemory() override { return Machine.Memory.available(); }
 
   void copy(Queue &Q, Direction Way, Address OnDevice, Address OnHost,

@@ -95,6 +95,7 @@ public:
   Address allocateHostVisible(uint64_t Bytes) override;
   void release(Queue &Q, Address Allocation) override;
   bool isDeviceAddress(Address A) override;
+  bool isOwnMemory(Address A) override { return Memory.holds(A); }
   uint64_t freeMemory() override;
   void trim() override;
   void copy(Queue &Q, Direction Way, Address OnDevice, Address OnHost,

@@ -111,6 +111,15 @@ void MemoryPool::trim(uint64_t Bytes) {
   }
 }
 
+Range MemoryPool::blockAt(Address A) const {
+  const auto After = Blocks.upper_bound(A);
+  if (After == Blocks.begin())
+    return {};
+  const auto &[Start, Own] = *std::prev(After);
+  const Range Whole = Range::at(Start, Own.Bytes);
+  return !Own.IsFree && Whole.contains(A) ? Whole : Range();
+}
+
 bool MemoryPool::holds(Address A) const {
   const auto After = Blocks.upper_bound(A);
   return After != Blocks.begin() && std::prev(After)->second.Chunk.contains(A);

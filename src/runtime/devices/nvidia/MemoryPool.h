@@ -30,6 +30,8 @@ public:
   /// The size of the chunk that `grow` would add.
   static uint64_t chunkFor(uint64_t Bytes);
   bool holds(Address A) const;
+  /// The block in use that holds the address, or an empty range.
+  Range blockAt(Address A) const;
   uint64_t held() const { return Held; }
   uint64_t unused() const { return Held - Used; }
 

@@ -189,7 +189,7 @@ void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
   const bool MayHold = !Q.IsExposed && !Entry.PoolSymbol &&
                        !Request.From.TouchesHost && !mustRunAlone();
   const KnownLaunch *Which =
-      MayHold ? Book.Catalog.identify(Request, Seen) : nullptr;
+      MayHold ? Book.Catalog.identify(Request, Seen, Memory) : nullptr;
   const bool IsHeld = Ours.Line.wouldHold(Which);
   if (IsHeld || !Spare.empty())
     lendSpare(Q);
