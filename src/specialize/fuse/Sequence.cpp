@@ -73,8 +73,7 @@ double Sequence::bytesOf(ArrayRef<int64_t> Launches) const {
     for (const Access &A : Stages[Launch]->Accesses) {
       Box Reach = A.Reach;
       if (!A.IsAffine)
-        Reach.Bytes = std::min<int64_t>(
-            Reach.Bytes, Stages[Launch]->Counts.volume() * int64_t{8});
+        Reach.Bytes = int64_t(std::min(double(Reach.Bytes), A.Traffic));
       if (A.Writes)
         Written.push_back(Reach);
       else if (none_of(Written, [&](const Box &B) { return covers(B, Reach); }))
@@ -86,7 +85,7 @@ double Sequence::bytesOf(ArrayRef<int64_t> Launches) const {
 double Sequence::timeOf(int64_t Launch) const {
   const Stage &S = *Stages[Launch];
   return Speed.timeOf(bytesOf(Launch), S.Work * double(S.Counts.volume()),
-                      Speeds::Trip);
+                      Speeds::Trip * S.Trips);
 }
 
 } // namespace gangway::fuse

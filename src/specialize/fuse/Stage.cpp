@@ -5,16 +5,14 @@
 #include "codegen/nvptx/Iterations.h"
 #include "codegen/nvptx/Steps.h"
 #include "region/IRUtils.h"
+#include "specialize/fuse/InnerLoops.h"
 #include "specialize/fuse/LinearForms.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-
-#include <cmath>
 
 using namespace llvm;
 
@@ -55,25 +53,6 @@ void inlineCalls(Function &F) {
         inlineOwnCall(*Call);
 }
 
-double workOf(Function &F) {
-  constexpr double TypicalTrips = 8;
-  const LoopInfo Loops{DominatorTree(F)};
-  double Work = 0;
-  for (const Instruction &I : instructions(F)) {
-    double Own = isa<GetElementPtrInst, PHINode, CastInst>(I) ? 0.3 : 1;
-    if (I.mayReadOrWriteMemory())
-      Own = 4;
-    else if (I.getOpcode() == Instruction::FDiv ||
-             (isa<CallBase>(I) &&
-              cast<CallBase>(I).getCalledOperand()->getName().contains("sqrt")))
-      Own = I.getType()->isDoubleTy() ? 30 : 10;
-    else if (I.getType()->isDoubleTy())
-      Own = 2;
-    Work += Own * std::pow(TypicalTrips, Loops.getLoopDepth(I.getParent()));
-  }
-  return Work;
-}
-
 class StageMaker {
 public:
   StageMaker(Function &Iteration, const abi::Trace::Launch &Launch,
@@ -94,7 +73,6 @@ public:
     if (!Counts || !wrapLoops(Bound, *Counts) || !findAccesses())
       return std::nullopt;
     orderAxes();
-    S.Work = workOf(*S.Code);
     S.IsHarmless = all_of(instructions(*S.Code), [&](const Instruction &I) {
       const std::optional<unsigned> Number = accessNumberOf(I);
       return Number
@@ -251,6 +229,8 @@ private:
 
   bool findAccesses() {
     const PostDominatorTree Later(*S.Code);
+    InnerLoops Loops(*S.Code);
+    S.Work = Loops.work();
     for (Instruction &I : instructions(*S.Code)) {
       Value *Pointer = getLoadStorePointerOperand(&I);
       for (const Value *Operand : I.operand_values()) {
@@ -261,7 +241,7 @@ private:
         if (!Arrays || (!Arrays->empty() && Operand != Pointer))
           return false;
         for (const int64_t Array : *Arrays)
-          note(I, Array,
+          note(I, Array, Loops,
                Later.dominates(I.getParent(), &S.Code->getEntryBlock()));
       }
     }
@@ -280,16 +260,26 @@ private:
                 Own.Bytes);
   }
 
-  void note(Instruction &I, int64_t Array, bool IsCertain) {
+  void note(Instruction &I, int64_t Array, InnerLoops &Loops, bool IsCertain) {
     const auto Offset =
         offsetOf(getLoadStorePointerOperand(&I), *S.Code, S.Counts);
     const auto Bytes =
         int64_t(I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)));
     const auto Number = unsigned(S.Accesses.size());
+    const ConstantRange Offsets =
+        Loops.offsetsOf(getLoadStorePointerOperand(&I));
+    const int64_t Last = T.Arrays[Array].Bytes - Bytes;
+    const int64_t Begin = std::max<int64_t>(
+        std::min(Offsets.getSignedMin().getSExtValue(), Last), 0);
+    const int64_t End =
+        std::max(std::min(Offsets.getSignedMax().getSExtValue(), Last), Begin) +
+        Bytes;
     S.Accesses.push_back(
         {Offset ? Box{Array, Offset->Constant, Bytes, S.Counts, Offset->Factors}
-                : Box{Array, 0, T.Arrays[Array].Bytes, Point::all(1), {}},
-         Number, isa<StoreInst>(I), Offset.has_value(), IsCertain});
+                : Box{Array, Begin, End - Begin, Point::all(1), {}},
+         Number, isa<StoreInst>(I), Offset.has_value(), IsCertain,
+         double(Bytes * S.Counts.volume()) * Loops.repeatsOf(I)});
+    S.Trips = std::max(S.Trips, Loops.repeatsOf(I));
     I.setMetadata(AccessMetadata,
                   MDNode::get(B.getContext(),
                               ConstantAsMetadata::get(B.getInt32(Number))));
@@ -347,7 +337,7 @@ private:
       for (const Instruction &I : instructions(*Part.Code))
         if (const std::optional<unsigned> Number = accessNumberOf(I))
           Part.Accesses.push_back(S.Accesses[*Number]);
-      Part.Work = workOf(*Part.Code);
+      Part.Work = InnerLoops(*Part.Code).work();
     }
     // A load from one of several arrays has only one of its numbers.
     if (all_of(S.Accesses, std::mem_fn(&Access::IsAffine)))

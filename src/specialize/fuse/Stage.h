@@ -18,13 +18,15 @@ constexpr llvm::StringLiteral AccessMetadata = "gangway.access";
 std::optional<unsigned> accessNumberOf(const llvm::Instruction &I);
 
 struct Access {
-  /// All of the array, unless the access is affine.
+  /// One range of bytes, unless the access is affine.
   Box Reach;
   unsigned Number;
   bool Writes;
   bool IsAffine;
   /// Every iteration makes it.
   bool IsCertain;
+  /// Roughly the bytes of all the times that it is made.
+  double Traffic;
 };
 
 struct Stage {
@@ -58,6 +60,8 @@ struct Stage {
   std::vector<Access> Accesses;
   /// The instructions of one iteration, each weighted by its time.
   double Work = 0;
+  /// Roughly how often an iteration waits for memory.
+  double Trips = 1;
   /// No value that it loads can make it fault or go on for long.
   bool IsHarmless = false;
   /// The `abi::FusionKind`s that its file allows.

@@ -79,7 +79,7 @@ double timeOf(const Sequence &Launches, ArrayRef<Task> Tasks) {
       const double Own = Each.Of->Work * double(Count);
       Members.push_back(Each.Launch);
       Work += Own + (WorkOfGuard * Iterations);
-      Latency += Speeds::Trip / 2 *
+      Latency += Speeds::Trip * (Each.Of->Trips - 0.5) *
                  double(One.Hull.empty() ? divideCeil(Count, ChainLanes) : 1);
       if (One.Hull.empty())
         Latency +=

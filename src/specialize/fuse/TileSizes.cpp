@@ -36,7 +36,8 @@ public:
         Waits = true;
       }
       if (S.Of->rank() == P.Layout.Dimensions)
-        StepLatency += (Waits ? Speeds::Trip / 2 : 0.05) + (S.Of->Work / 2000);
+        StepLatency += (Waits ? Speeds::Trip * (S.Of->Trips - 0.5) : 0.05) +
+                       (S.Of->Work / 2000);
       Registers = std::max(Registers, 24 + int64_t(std::sqrt(3 * S.Of->Work)));
     }
     ReadBytes = footprint(Read);
