@@ -25,13 +25,20 @@ public:
     SmallVector<Box> Written;
     for (const auto [S, Own] : zip(P.Layout.Stages, P.Stages)) {
       bool Waits = false;
+      double &Work = WorkOfStages.emplace_back(S.Of->Work);
       for (const Access &A : S.Of->Accesses) {
         const auto *Its =
             find_if(S.Taps, [&](const Tap &One) { return One.Of == &A; });
         if (Own.LiveStores.contains(A.Number))
           Written.push_back(A.Reach);
-        if (A.Writes || (Its != S.Taps.end() && Own.Reads.contains(Its->Field)))
+        if (A.Writes ||
+            (Its != S.Taps.end() && Own.Reads.contains(Its->Field))) {
+          // An access of a register takes no instruction, and no address.
+          if (Its->Offset[X] == 0 && Its->Offset[Y] == 0 &&
+              !Own.LiveStores.contains(A.Number))
+            Work -= std::min(Work / 2, 6.0);
           continue;
+        }
         Read.push_back(A.Reach);
         Waits = true;
       }
@@ -80,18 +87,19 @@ public:
 private:
   [[nodiscard]] double timeOf(const Point &Lanes, const Point &Tile,
                               int64_t Gangs, int64_t Resident) const {
-    constexpr double WorkOfGuards = 6;
+    constexpr double WorkOfGuards = 3;
     const auto Widened = [&](const Halo &By) {
       return Tile + By.Before + By.After;
     };
     const auto Steps = double(Widened(P.Extra)[Z] + P.Stages.back().Lag);
     double Work = 0;
-    for (const auto [S, Own] : zip(P.Layout.Stages, P.Stages)) {
+    for (const auto [S, Own, Each] :
+         zip(P.Layout.Stages, P.Stages, WorkOfStages)) {
       Point Busy = Widened(Own.Extra);
       Busy[X] = std::min(Lanes[X], int64_t(alignTo(Busy[X], 32)));
       Work += WorkOfGuards * Steps * double(Lanes.volume());
       if (S.Of->rank() == P.Layout.Dimensions)
-        Work += S.Of->Work * double(Busy.volume());
+        Work += Each * double(Busy.volume());
     }
     // The cache has about half of what a neighbour has also read.
     const double Again =
@@ -109,6 +117,7 @@ private:
   const Speeds &Speed;
   TilePlan &P;
   Point Size;
+  SmallVector<double> WorkOfStages;
   double ReadBytes = 0;
   double WrittenBytes = 0;
   double StepLatency = 0.05;
