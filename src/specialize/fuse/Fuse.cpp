@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Target/TargetMachine.h"
@@ -151,6 +152,12 @@ Error linkIterations(Module &M, const SpecializeJob &Job, const abi::Trace &T) {
       return createStringError("the job's images cannot be linked");
   }
   StripDebugInfo(M);
+  // What holds of memory within a launch, such as that two dummy arguments are
+  // apart, need not hold from one launch to the next.
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (I.mayReadOrWriteMemory())
+        I.dropUnknownNonDebugMetadata();
   return Error::success();
 }
 

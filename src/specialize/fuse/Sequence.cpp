@@ -25,10 +25,12 @@ Speeds::Speeds(const Gpu &Device, double DataBytes)
 
 double Speeds::timeOf(double Bytes, double Work, double Latency) const {
   constexpr double Launch = 2;
-  const double Moving = Bytes / BytesRate;
-  const double Computing = Work / WorkRate;
-  return Launch + std::max(Latency, std::max(Moving, Computing) +
-                                        (std::min(Moving, Computing) / 4));
+  // Two things that overlap still hinder each other.
+  const auto Together = [](double A, double B) {
+    return std::max(A, B) + (std::min(A, B) / 4);
+  };
+  return Launch +
+         Together(Latency, Together(Bytes / BytesRate, Work / WorkRate));
 }
 
 Sequence::Sequence(const abi::Trace &T, std::vector<const Stage *> Stages,
