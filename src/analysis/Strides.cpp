@@ -140,19 +140,20 @@ SmallVector<unsigned, 3> orderByStride(Facts &F, const Nest &Loops) {
 unsigned countReuse(Facts &F, const LoopNode &Along, const LoopNode &Scope) {
   constexpr int64_t Nearby = 2;
   const Symbol Counter = F.Model.symbolOf(Along.Counter);
-  const SmallVector<const Access *> All = sharedAccesses(F, Scope);
-  return count_if(All, [&](const Access *A) {
-    const Polynomial Offset = F.Model.offsetOf(*A).Value;
-    return !A->Writes && any_of(All, [&](const Access *B) {
-      if (B->Writes || B->Base != A->Base)
-        return false;
-      const Polynomial Gap = F.Model.offsetOf(*B).Value - Offset;
-      return Gap != 0 &&
-             any_of(seq_inclusive<int64_t>(1, Nearby), [&](int64_t N) {
-               return Gap == Offset.coefficient(Counter) * N;
-             });
-    });
-  });
+  DenseMap<const Value *, std::vector<Polynomial>> Reads;
+  for (const Access *A : sharedAccesses(F, Scope))
+    if (!A->Writes)
+      Reads[A->Base].push_back(F.Model.offsetOf(*A).Value);
+  unsigned Count = 0;
+  for (const std::vector<Polynomial> &Offsets : make_second_range(Reads))
+    for (const Polynomial &Offset : Offsets) {
+      const Polynomial Step = Offset.coefficient(Counter);
+      Count += Step != 0 &&
+               any_of(seq_inclusive<int64_t>(1, Nearby), [&](int64_t N) {
+                 return is_contained(Offsets, Offset + (Step * N));
+               });
+    }
+  return Count;
 }
 
 bool isTransposed(Facts &F, const LoopNode &Lanes, const LoopNode &Other,

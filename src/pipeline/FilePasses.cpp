@@ -2,6 +2,7 @@
 #include "codegen/emulated/Emulate.h"
 #include "codegen/gpu/NarrowLongDouble.h"
 #include "codegen/host/DataDirectives.h"
+#include "codegen/host/PackRecords.h"
 #include "codegen/launch/ExportRoutine.h"
 #include "codegen/nvptx/DeviceImage.h"
 #include "codegen/overlap/DropWaits.h"
@@ -133,6 +134,8 @@ private:
     }
     if (!Diags.failed() && dropsWaits(Opts))
       dropWaits(M, Host, (Opts.Targets & abi::TargetGpu) != 0 ? &Out : nullptr);
+    if (Opts.Optimizes)
+      for_each(M, packRecords);
     std::string ReportText;
     raw_string_ostream Stream(ReportText);
     Out.print(Stream);

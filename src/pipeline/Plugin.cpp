@@ -13,6 +13,7 @@
 #include "region/Markers.h"
 #include "sanitize/InstrumentHost.h"
 
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
@@ -140,6 +141,19 @@ struct LargeLocalsPass : PassInfoMixin<LargeLocalsPass> {
   static bool isRequired() { return true; }
 };
 
+/// Without -g, Clang keeps lines only for our messages, but the back end would
+/// still track them.
+struct DropLinesPass : PassInfoMixin<DropLinesPass> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
+    const LLVMContext &Context = M.getContext();
+    // That range leaves out the units that emit nothing.
+    if (M.debug_compile_units().empty() && !Context.getLLVMRemarkStreamer() &&
+        !Context.getDiagHandlerPtr()->isAnyRemarkEnabled())
+      StripDebugInfo(M);
+    return PreservedAnalyses::all();
+  }
+};
+
 struct PruneChecksPass : PassInfoMixin<PruneChecksPass> {
   static PreservedAnalyses run(Function &F,
                                FunctionAnalysisManager & /*Known*/) {
@@ -180,6 +194,7 @@ void registerPasses(PassBuilder &Builder) {
     if (Managed || (Targets & PinsForGpu) == PinsForGpu)
       Passes.addPass(ManagedHeapPass());
     Passes.addPass(createModuleToFunctionPassAdaptor(LargeLocalsPass()));
+    Passes.addPass(DropLinesPass());
   });
 }
 

@@ -100,6 +100,21 @@ void countRecursiveFrames(Function &F) {
   }
 }
 
+/// A kernel has been cleaned already, but a routine is as the front end left
+/// it.
+void limitOptimization(Function &F) {
+  if (!F.hasFnAttribute(KernelAttribute)) {
+    F.addFnAttr(Attribute::OptimizeForSize);
+    return;
+  }
+  for (const Attribute::AttrKind Other :
+       {Attribute::OptimizeForSize, Attribute::MinSize,
+        Attribute::AlwaysInline})
+    F.removeFnAttr(Other);
+  F.addFnAttr(Attribute::OptimizeNone);
+  F.addFnAttr(Attribute::NoInline);
+}
+
 } // namespace
 
 void emulateDeviceCode(DeviceCode &Code, Descriptors &Constants) {
@@ -120,7 +135,7 @@ void emulateDeviceCode(DeviceCode &Code, Descriptors &Constants) {
     callTheRuntime(*F);
     checkAccesses(*F, Constants);
     // Checks take most of its time, so compile time matters more.
-    F->addFnAttr(Attribute::OptimizeForSize);
+    limitOptimization(*F);
     // No vectorisers: with AVX-512, LLVM's SLP takes minutes on a large tile.
     F->addFnAttr(Attribute::NoImplicitFloat);
     for (BasicBlock &Block : *F)

@@ -2,6 +2,7 @@
 
 #include "abi/Image.h"
 #include "abi/Release.h"
+#include "codegen/host/PackRecords.h"
 #include "prepare/Reachable.h"
 #include "region/IRUtils.h"
 #include "region/Markers.h"
@@ -175,6 +176,7 @@ HostRecord::HostRecord(IRBuilderBase &B, size_t Bytes) {
   AllocaInst *Local = createEntryAlloca(*B.GetInsertBlock()->getParent(),
                                         ArrayType::get(B.getInt8Ty(), Bytes));
   Local->setAlignment(Align(AnyAlignment));
+  Local->setMetadata(RecordMetadata, MDNode::get(B.getContext(), {}));
   Address = Local;
 }
 
