@@ -4,6 +4,7 @@
 #include "runtime/Context.h"
 #include "tools/Files.h"
 #include "tools/Options.h"
+#include "tools/Programs.h"
 #include "tools/check/Sarif.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -15,9 +16,6 @@
 #include <cmath>
 #include <csignal>
 #include <cstring>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -28,7 +26,6 @@ namespace {
 constexpr int BadUsage = 2;
 constexpr int CannotRun = 126;
 constexpr int NotFound = 127;
-constexpr int BySignal = 128;
 
 constexpr const char *Help =
     R"(Usage: gangway check [OPTION...] [--] PROGRAM [ARGUMENT...]
@@ -96,19 +93,17 @@ const char *deviceToCompare() {
 
 /// Gives the exit status as a shell would, or nothing if it did not start.
 std::optional<int> execute(char **Command) {
-  pid_t Child = 0;
-  errno = posix_spawnp(&Child, *Command, nullptr, nullptr, Command, environ);
-  if (errno != 0)
+  const std::optional<pid_t> Child = startProgram(Command);
+  if (!Child)
     return std::nullopt;
   // An interrupt ends the program, and its findings so far still count.
   std::signal(SIGINT, SIG_IGN);
   int Status = 0;
-  waitpid(Child, &Status, 0);
-  if (!WIFSIGNALED(Status))
-    return WEXITSTATUS(Status);
-  errs() << "gangway: the program was ended by a signal: "
-         << strsignal(WTERMSIG(Status)) << "\n";
-  return BySignal + WTERMSIG(Status);
+  waitpid(*Child, &Status, 0);
+  if (WIFSIGNALED(Status))
+    errs() << "gangway: the program was ended by a signal: "
+           << strsignal(WTERMSIG(Status)) << "\n";
+  return shellStatus(Status);
 }
 
 std::vector<Finding> readFindings(StringRef Folder) {

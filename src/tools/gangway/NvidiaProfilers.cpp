@@ -1,6 +1,7 @@
 #include "tools/gangway/NvidiaProfilers.h"
 
 #include "installation/Locations.h"
+#include "tools/Programs.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -9,9 +10,7 @@
 #include <cstring>
 #include <filesystem>
 #include <regex>
-#include <spawn.h>
 #include <sstream>
-#include <sys/wait.h>
 #include <unistd.h>
 #include <vector>
 
@@ -48,25 +47,11 @@ Words splitAtCommas(const std::string &List) {
   return Items;
 }
 
-std::vector<char *> pointersTo(Words &Command) {
-  std::vector<char *> Pointers;
-  for (std::string &Word : Command)
-    Pointers.push_back(Word.data());
-  Pointers.push_back(nullptr);
-  return Pointers;
-}
-
 /// Gives the status as a shell does, or -1 if the program cannot start.
-int runAndWait(Words Command) {
-  constexpr int BySignal = 128;
-  const std::vector<char *> Pointers = pointersTo(Command);
-  pid_t Child = 0;
+int runAndWait(const Words &Command) {
+  const std::optional<pid_t> Child = startProgram(pointersTo(Command).data());
   int Status = 0;
-  if (posix_spawnp(&Child, Pointers[0], nullptr, nullptr, Pointers.data(),
-                   environ) != 0 ||
-      waitpid(Child, &Status, 0) < 0)
-    return -1;
-  return WIFEXITED(Status) ? WEXITSTATUS(Status) : BySignal + WTERMSIG(Status);
+  return Child && waitpid(*Child, &Status, 0) >= 0 ? shellStatus(Status) : -1;
 }
 
 struct Option {
@@ -247,7 +232,7 @@ private:
 
   /// In place of this process, so that signals reach the profiler.
   [[nodiscard]] int become(Words Arguments) const {
-    Words Command = announce(std::move(Arguments));
+    const Words Command = announce(std::move(Arguments));
     execv(Command[0].c_str(), pointersTo(Command).data());
     return refuse("cannot run '" + Command[0] + "': " + std::strerror(errno));
   }
