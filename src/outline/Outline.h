@@ -15,7 +15,7 @@ namespace gangway::outline {
 
 /// If it is set, each compilation leaves an outline in that folder.
 constexpr char FolderVariable[] = "GANGWAY_PORT_OUTLINES";
-/// Flags that the driver adds to every command, with spaces between them.
+/// Flags that the driver adds to every command, each on a line of its own.
 constexpr char FlagsVariable[] = "GANGWAY_PORT_FLAGS";
 
 /// Each comment lists a node's `Parts`, and says what its `Text` and `Id` are.
@@ -36,7 +36,8 @@ enum class Kind : uint8_t {
   /// These two leave the nearest loop, or the construct that `Text` names.
   Exit,
   Cycle,
-  /// `Text` is the label. It is empty for a `case`, and for a jump to any.
+  /// `Text` is the label. It is empty for a `case`, and for a jump to any. The
+  /// `Id` of C's `default` is that word.
   Goto,
   Label,
 
@@ -130,7 +131,7 @@ enum VariableFlag : uint32_t {
   IsRecord = 1U << 6,
   /// Those structs lead to other memory.
   HasPointers = 1U << 7,
-  /// No data clause can name its data, as for `std::vector` or `equivalence`.
+  /// No data clause can name its data, as for `std::map` or `equivalence`.
   IsOpaque = 1U << 8,
   IsInCommon = 1U << 9,
   /// A function's result.
@@ -140,6 +141,8 @@ enum VariableFlag : uint32_t {
   TakesStrides = 1U << 12,
   /// It has a first value that no statement gives it, as by Fortran's `data`.
   IsInitialized = 1U << 13,
+  /// A `std::vector` of plain data, which is described as a pointer to that.
+  IsVector = 1U << 14,
 };
 
 /// A variable, or a member of a struct.

@@ -130,7 +130,7 @@ int main(int Argc, const char **Argv) {
   std::vector<std::string> Arguments =
       Check(expandResponseFiles({Argv + 1, Argv + Argc}));
   if (const char *Added = std::getenv(outline::FlagsVariable))
-    for (const StringRef Flag : split(Added, ' '))
+    for (const StringRef Flag : split(Added, '\n'))
       Arguments.push_back(Flag.str());
   const bool AsNvidia = Name.starts_with("nv") || Name.starts_with("pg");
   Request R = Check(parseCommandLine(languageOf(Name), AsNvidia, Arguments));

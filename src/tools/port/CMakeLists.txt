@@ -9,3 +9,9 @@ target_precompile_headers(gangway-port PRIVATE <llvm/ADT/StringExtras.h>
 gangway_lint_as_one(gangway-port)
 set_target_properties(gangway-port PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${GANGWAY_LIB_DIR})
+
+# LLVM's symbols come from the compiler that loads the plugin.
+add_library(GangwayClock MODULE clock/SteadyClock.cpp)
+target_link_libraries(GangwayClock PRIVATE GangwayLLVMHeaders)
+set_target_properties(GangwayClock PROPERTIES PREFIX ""
+                      LIBRARY_OUTPUT_DIRECTORY ${GANGWAY_LIB_DIR})

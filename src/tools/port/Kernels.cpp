@@ -9,24 +9,6 @@ namespace {
 /// once must pay for its own copies.
 constexpr double HotShare = 0.01;
 constexpr double HotShareOnce = 0.05;
-/// A loop that is shorter than a warp leaves lanes idle.
-constexpr int64_t ShortLoop = 32;
-
-bool isShort(const Node &Loop) {
-  return tripCountOf(Loop).value_or(ShortLoop) < ShortLoop;
-}
-
-/// The statements of a loop's body, without those that do nothing.
-std::vector<const Node *> statementsOf(const Node &Body) {
-  if (Body.What != Kind::Block)
-    return {&Body};
-  std::vector<const Node *> All;
-  for (const Node &Each : Body.Parts)
-    if (Each.What != Kind::Label &&
-        (Each.What != Kind::Simple || !Each.Parts.empty()))
-      append_range(All, statementsOf(Each));
-  return All;
-}
 
 class Chooser {
 public:
@@ -45,6 +27,10 @@ public:
         if (!Result.Routines.contains(F))
           findCold(F->Body, Result.InSteps.contains(F));
     }
+    for (const Node *Step : Result.Steps)
+      if (const Node *Body = P.parentOf(*Step);
+          !P.functionOf(*Step).IsMain && !P.parentOf(*Body))
+        findSums({Step + 1, ArrayRef(Body->Parts).end()});
     Result.Declared.insert(Learnt.Declared.begin(), Learnt.Declared.end());
     return std::move(Result);
   }
@@ -60,7 +46,7 @@ private:
         Racing == Learnt.Racing.end() ? std::set<Path>() : Racing->second);
     if (Learnt.Sequential.contains(&Loop)) {
       V.Blocker = Learnt.Sequential.at(&Loop);
-      V.MeetsAtOnePoint = false;
+      V.MeetsAtOnePoint = V.IsRecurrence = false;
     }
     if (!V.Blocker &&
         !all_of(V.Atomics, [&](const Node *S) { return Text.canPrefix(*S); }))
@@ -79,6 +65,7 @@ private:
       Indices.insert({{&P.variable(indexOf(*Last))}});
       const std::vector<const Node *> Body = statementsOf(bodyOf(*Last));
       if (Body.size() != 1 || Body[0]->What != Kind::Loop ||
+          Text.hasHint(*Body[0]) ||
           any_of(bodyOf(*Last).Parts, [&](const Node &Each) {
             return Each.isStatement() && P.isEntered(Each);
           }))
@@ -143,7 +130,8 @@ private:
     const std::vector<const Node *> Body = statementsOf(bodyOf(Loop));
     if (!verdictOf(Loop).MeetsAtOnePoint || !isShort(Loop) ||
         Body.size() != 1 || Body[0]->What != Kind::Loop ||
-        verdictOf(*Body[0]).Blocker || !Text.canPrefix(Loop))
+        verdictOf(*Body[0]).Blocker || !Text.canPrefix(Loop) ||
+        Text.hasHint(Loop) || Text.hasHint(*Body[0]))
       return std::nullopt;
     std::optional<Kernel> Points = planLoop(*Body[0]);
     // Gangs get the same shares only of loops with the same bounds.
@@ -158,12 +146,31 @@ private:
       return std::nullopt;
     Points->Clauses.NeedsRun = true;
     Kernel K{{&Loop, {&Loop}, verdictOf(Loop)}, Kernel::Form::Loop, {*Points}};
-    K.IsSequential = true;
+    K.Runs = Kernel::Order::InEachGang;
+    return K;
+  }
+
+  /// For a recurrence along one axis, around a nest over the other axes. Under
+  /// `kernels` the compiler may run it in each lane, and so in one launch.
+  std::optional<Kernel> planRecurrence(const Node &Loop) {
+    const std::vector<const Node *> Body = statementsOf(bodyOf(Loop));
+    if (!verdictOf(Loop).IsRecurrence || Body.size() != 1 ||
+        Body[0]->What != Kind::Loop || verdictOf(*Body[0]).Blocker ||
+        !Text.canPrefix(Loop) || Text.hasHint(Loop) || Text.hasHint(*Body[0]))
+      return std::nullopt;
+    const std::optional<Kernel> Across = planLoop(*Body[0]);
+    if (!Across || !Across->Inner.empty() || isTiny(*Across) ||
+        !Across->Clauses.Reductions.empty())
+      return std::nullopt;
+    Kernel K{{&Loop, {&Loop}, verdictOf(Loop)}, Kernel::Form::Loop, {*Across}};
+    K.Runs = Kernel::Order::InLaunches;
     return K;
   }
 
   std::optional<Kernel> planLoop(const Node &Loop) {
     if (std::optional<Kernel> K = planComponents(Loop))
+      return K;
+    if (std::optional<Kernel> K = planRecurrence(Loop))
       return K;
     const Function &F = P.functionOf(Loop);
     std::optional<Obstacle> Why = verdictOf(Loop).Blocker;
@@ -175,6 +182,11 @@ private:
     if (!Why && !Text.canPrefix(Loop))
       Why = {"no directive can stand above it",
              "start it on a line of its own, outside macros and templates"};
+    if (!Why && Text.hasHint(Loop) &&
+        (verdictOf(Loop).NeedsRun || !verdictOf(Loop).Atomics.empty()))
+      Why = {
+          "it has a '#pragma GCC', beside which GCC takes no 'loop' directive",
+          "remove that line"};
     if (Why) {
       Result.Left[&Loop] = *Why;
       return std::nullopt;
@@ -189,12 +201,48 @@ private:
           (IsNarrow && holdsParallelLoop(Callee->Body)) ||
           (K.Joined.size() == 1 && sweepsGrid(*Callee)))
         return std::nullopt;
-    if (K.Joined.size() == 1 && !isShort(Loop))
+    if (Text.hasHint(Loop))
+      return Kernel{{&Loop}, Kernel::Form::Implied};
+    if (K.Joined.size() == 1 && !isShort(Loop)) {
+      addInnerLoops(bodyOf(Last), K);
       for (const Node *Each : statementsOf(bodyOf(Last)))
-        if (Each->What == Kind::Loop && !verdictOf(*Each).Blocker &&
-            !isShort(*Each) && Text.canPrefix(*Each))
-          collapse(K.Inner.emplace_back(Each));
+        addVectorRoutine(*Each, K);
+    }
     return K;
+  }
+
+  /// Takes the outermost parallel loops, also inside those that run in order.
+  /// Gives whether each loop of `Body` is one of them or holds one.
+  bool addInnerLoops(const Node &Body, Kernel &K) {
+    bool AllHaveOne = true;
+    for (const Node *Each : statementsOf(Body)) {
+      if (!isLoop(*Each))
+        continue;
+      const size_t Before = K.Inner.size();
+      if (verdictOf(*Each).Blocker || isShort(*Each) ||
+          Learnt.Small.contains(Each))
+        addInnerLoops(bodyOf(*Each), K);
+      else if (Text.canPrefix(*Each) && !Text.hasHint(*Each))
+        collapse(K.Inner.emplace_back(Each));
+      AllHaveOne &= K.Inner.size() != Before || isShort(*Each);
+    }
+    return AllHaveOne;
+  }
+
+  /// Where a loop over blocks calls a procedure that sweeps over one block, a
+  /// gang takes each block, and its lanes share the procedure's loops.
+  void addVectorRoutine(const Node &S, Kernel &K) {
+    const Function *Callee = S.What == Kind::Simple && S.Parts.size() == 1 &&
+                                     S.Parts[0].What == Kind::Call
+                                 ? P.calleeOf(S.Parts[0])
+                                 : nullptr;
+    if (!Callee || Callee->Callers.size() != 1 || Callee->IsAddressTaken)
+      return;
+    const size_t Before = K.Inner.size();
+    if (!addInnerLoops(Callee->Body, K))
+      K.Inner.resize(Before);
+    if (K.Inner.size() != Before)
+      K.VectorRoutines.insert(Callee);
   }
 
   /// Whether `kernels` and `end kernels` can stand around it.
@@ -206,10 +254,30 @@ private:
            });
   }
 
-  [[nodiscard]] bool isArrayAssignment(const Node &S) const {
-    return S.What == Kind::Simple && P.functionOf(S).isFortran() &&
-           functionsUnder(P, S).empty() &&
-           any_of(E.own(S), [](const Use &Each) { return Each.Rank != 0; }) &&
+  /// Whether it gets an array, and goes through it in order. One lane would
+  /// then do all of that work.
+  bool sweepsInOrder(const Function &F) {
+    bool Found = false;
+    forEachStatement(F.Body, [&](const Node &S) {
+      Found |=
+          isLoop(S) && !S.has(outline::IsConcurrent) && verdictOf(S).Blocker;
+    });
+    return Found &&
+           any_of(E.of(F).Uses, [](const Use &Each) { return Each.Rank != 0; });
+  }
+
+  bool isArrayAssignment(const Node &S) {
+    if (S.What != Kind::Simple || !P.functionOf(S).isFortran())
+      return false;
+    const std::set<const Function *> Callees = functionsUnder(P, S);
+    return any_of(E.own(S),
+                  [&](const Use &Each) {
+                    return Each.Rank != 0 &&
+                           (Callees.empty() ||
+                            (Each.How == Access::Write && !Each.Callee));
+                  }) &&
+           none_of(Callees,
+                   [&](const Function *F) { return sweepsInOrder(*F); }) &&
            all_of(E.own(S),
                   [](const Use &Each) {
                     return Each.isOfData() &&
@@ -238,7 +306,10 @@ private:
       if (isLoop(*At) && !Result.Steps.contains(At) &&
           (At->What == Kind::While || !isShort(*At)))
         return true;
-    return false;
+    const Function &F = P.functionOf(S);
+    return !F.IsUnderRecursion && any_of(F.Callers, [&](const CallSite &Site) {
+      return isInHostSweep(*Site.Statement);
+    });
   }
 
   /// The construct for a statement, if it can have one.
@@ -364,6 +435,25 @@ private:
     for (const Node &Part : S.Parts)
       if (Part.isStatement())
         findCold(Part, InStep || Result.Steps.contains(&S));
+  }
+
+  /// Takes the loops that only reduce a solver's result before it returns. The
+  /// data stays on the device for its caller, so the host would need a copy.
+  void findSums(ArrayRef<Node> Statements) {
+    for (const Node &S : Statements) {
+      if (isSettled(S) || E.hostCallIn(S) || !forcesCopy(S) ||
+          any_of(dataOf(E, {{&S}}), [](const auto &Data) {
+            return Data.second->How == Access::Write &&
+                   !Data.first.To.isScalar();
+          }))
+        continue;
+      if (const std::optional<Kernel> K = plan(S); K && !isTiny(*K))
+        take(*K);
+      else if (S.What == Kind::Simple)
+        for (const Function *Callee : functionsUnder(P, S))
+          if (Callee->Callers.size() == 1)
+            findSums(Callee->Body.Parts);
+    }
   }
 
   const Effects &E;

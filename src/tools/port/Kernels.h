@@ -16,13 +16,17 @@ struct Lessons {
   std::map<const Node *, Obstacle> Left;
   /// The same for one trial, to find which construct spoils the output.
   std::set<const Node *> Withheld;
-  /// Loops that do too little at a time to be worth a launch by themselves.
+  /// Loops that do too little at a time to be worth a launch, or a gang's
+  /// lanes.
   std::set<const Node *> Small;
   std::map<const Node *, std::set<Path>> Racing;
   /// A function maps these variables itself, since its callers cannot.
-  std::map<std::pair<const Function *, const Variable *>, std::string> Pinned;
+  std::map<std::pair<const Function *, const Variable *>, Obstacle> Pinned;
   /// Globals that a scope which needs them cannot name.
   std::set<const Variable *> Declared;
+  /// Components in arrays of structures, and whether each can be on the device
+  /// from its `allocate` to its `deallocate`.
+  std::map<const Variable *, bool> Lifelong;
   /// The program reads memory that it has not set, so `create` would change it.
   bool CopiesAll = false;
 };
@@ -45,11 +49,23 @@ struct Kernel : ParallelLoop {
   Form Is = Form::Loop;
   /// The loops in it that get a directive of their own.
   std::vector<ParallelLoop> Inner = {};
-  /// All gangs run the loop in order, and each keeps its share of the one inner
-  /// loop. That takes one launch, where the host would make one per iteration.
-  bool IsSequential = false;
   /// It is there for its time, and not only to keep data on the device.
   bool IsHot = false;
+  /// The functions that hold some of `Inner`.
+  std::set<const Function *> VectorRoutines = {};
+
+  enum class Order : uint8_t {
+    InParallel,
+    /// All gangs run the loop in order, and each keeps its share of the one
+    /// inner loop. That takes one launch, where the host would make one per
+    /// iteration.
+    InEachGang,
+    /// The same under `kernels`, which leaves the launches to the compiler.
+    InLaunches,
+  };
+  Order Runs = Order::InParallel;
+
+  [[nodiscard]] bool isSequential() const { return Runs != Order::InParallel; }
 };
 
 struct Choice {

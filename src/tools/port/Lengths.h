@@ -16,6 +16,9 @@ struct Section {
   std::string Condition;
   /// Its memory has not been given values by its allocation.
   bool IsUnset = false;
+  /// For rows of different lengths in one block: the table alone, as `a[0:n]`.
+  /// `Text` then names the block as a long first row, as in `a[0:1][0:total]`.
+  std::string Table = {};
 };
 
 /// All of an array, before a statement or after it.

@@ -10,16 +10,29 @@ using namespace llvm;
 namespace gangway::port {
 namespace {
 
-/// Whether a caller passes one array for both.
+/// Whether a caller passes one array for both. With `OnlyIfShifted`, that does
+/// not count where both start at its first element.
 bool mayBeOneArray(const Effects &E, const Function &F, const Path &A,
-                   const Path &B) {
+                   const Path &B, bool OnlyIfShifted) {
   return !F.IsUnderRecursion && any_of(F.Callers, [&](const CallSite &Site) {
     const Function &Caller = E.P.functionOf(*Site.Statement);
     const std::optional<Reference> X = E.inCaller(A, F, *Site.Call, Caller);
     const std::optional<Reference> Y = E.inCaller(B, F, *Site.Call, Caller);
-    return X && Y &&
-           (X->To == Y->To || (E.familyOf(X->To) == E.familyOf(Y->To) &&
-                               mayBeOneArray(E, Caller, X->To, Y->To)));
+    if (!X || !Y)
+      return false;
+    const bool AreAligned = OnlyIfShifted && X->isWhole() && Y->isWhole();
+    return (X->To == Y->To && !AreAligned) ||
+           (E.familyOf(X->To) == E.familyOf(Y->To) &&
+            mayBeOneArray(E, Caller, X->To, Y->To, AreAligned));
+  });
+}
+
+/// Whether all the uses of two plain arrays have one and the same subscript.
+bool areInStep(ArrayRef<const Use *> Some, ArrayRef<const Use *> Others) {
+  return all_of(concat<const Use *const>(Some, Others), [&](const Use *Each) {
+    return Each->IsExact && Each->To.rank() == 1 &&
+           Each->Subscripts.size() == 1 &&
+           isSame(*Each->Subscripts[0], *Some[0]->Subscripts[0]);
   });
 }
 
@@ -51,13 +64,15 @@ public:
     for (const auto &[Array, OfIt] : Arrays)
       if (isShared(Array, OfIt)) {
         judgeArray(Array, OfIt);
-        for (const Path &Other : make_first_range(Arrays))
+        for (const auto &[Other, OfOther] : Arrays)
           Result.NeedsRun |=
-              Other != Array && mayBeOneArray(E, F, Array, Other);
+              Other != Array &&
+              mayBeOneArray(E, F, Array, Other, areInStep(OfIt, OfOther));
         KeepsToPoints &=
             Result.Private.contains(Array) || differInComponent(OfIt);
       }
     Result.MeetsAtOnePoint = KeepsToPoints && Result.Blocker;
+    Result.IsRecurrence = Recurrences != 0 && Recurrences == Obstacles;
     return std::move(Result);
   }
 
@@ -67,6 +82,7 @@ private:
   void block(const Twine &Cause, const Twine &Remedy) {
     if (!Result.Blocker)
       Result.Blocker = {Cause.str(), Remedy.str()};
+    ++Obstacles;
   }
 
   /// Whether iterations write it, and it outlives them.
@@ -294,10 +310,12 @@ private:
           return any_of(OfIt, [&](const Use *Other) {
             return areNeighbours(*Write, *Other);
           });
-        }))
+        })) {
+      ++Recurrences;
       return block("its iterations depend on each other through " +
                        Array.quoted(),
                    "write the results to another array");
+    }
     if (Follows) {
       Result.IsPlain &= any_of(seq(Array.rank()), [&](size_t Axis) {
         return all_of(OfIt, [&](const Use *Each) {
@@ -341,6 +359,8 @@ private:
   /// The variables that each iteration declares.
   std::set<const Variable *> Inside;
   DenseMap<const Variable *, uint8_t> Traces;
+  unsigned Obstacles = 0;
+  unsigned Recurrences = 0;
   Verdict Result;
 };
 
@@ -382,8 +402,11 @@ std::optional<Obstacle> findDeviceObstacle(const Effects &E,
       if (any_of(R.To.Steps, [](const Variable *V) {
             return V && V->has(outline::IsOpaque);
           }))
-        return Obstacle{"no standard data clause can name the data of " + Name,
-                        "keep that data in a plain array"};
+        return Obstacle{
+            "no standard data clause can name the data of " + Name,
+            R.To.last().has(outline::IsVector)
+                ? "keep that data in a plain array, or give --vectors"
+                : "keep that data in a plain array"};
       if (R.IsNested)
         return Obstacle{"it reaches " + Name +
                             " through an array of structures",
@@ -415,7 +438,13 @@ Verdict judgeLoop(const Effects &E, const Node &Loop,
   return Result.Blocker ? Result : Judge(E, Loop, Racing).run();
 }
 
+bool isShort(const Node &Loop) {
+  return tripCountOf(Loop).value_or(ShortLoop) < ShortLoop;
+}
+
 std::optional<int64_t> tripCountOf(const Node &Loop) {
+  if (Loop.What != Kind::Loop)
+    return std::nullopt;
   const Node *Bounds[] = {&startOf(Loop).Parts[1], &Loop.Parts[1],
                           &Loop.Parts[2]};
   if (any_of(

@@ -35,6 +35,8 @@ struct Verdict {
   /// `f(i,c)` and `f(i,2)` do in a loop over `c`. Each `i` then keeps to
   /// itself.
   bool MeetsAtOnePoint = false;
+  /// Its only obstacle is that iterations use their neighbours' elements.
+  bool IsRecurrence = false;
 };
 
 /// `Racing` are the arrays that a run has shown to need `atomic`.
@@ -50,6 +52,10 @@ std::set<Path> globalsOfRoutines(const Effects &E, const Node &Statement);
 
 /// Nothing if it is not a constant.
 std::optional<int64_t> tripCountOf(const Node &Loop);
+
+/// A loop that is shorter than a warp leaves lanes idle.
+constexpr int64_t ShortLoop = 32;
+bool isShort(const Node &Loop);
 
 } // namespace gangway::port
 

@@ -36,6 +36,7 @@ Options:
   --tolerance X      How far a number in the output may differ from the serial
                      run's, as a share of it (default: 1e-5)
   --no-profile       Choose loops by how deep they nest, and not by their times
+  --vectors          Also name a std::vector in data clauses, which is not standard
   --budget SECONDS   Stop after this long (default: 600)
   -h, --help         Print this text
 
@@ -46,6 +47,7 @@ struct Request {
   std::string Build;
   bool Applies = false;
   bool Profiles = true;
+  bool NamesVectors = false;
   std::string PatchFile;
   double Tolerance = 1e-5;
   double Budget = 600;
@@ -53,15 +55,16 @@ struct Request {
 };
 
 Expected<Request> parse(char **Next) {
-  Expected<ToolArguments> Given =
-      readArguments(Next, "port", Help, {"--apply", "--no-profile"},
-                    {"--build", "-o", "--tolerance", "--budget"});
+  Expected<ToolArguments> Given = readArguments(
+      Next, "port", Help, {"--apply", "--no-profile", "--vectors"},
+      {"--build", "-o", "--tolerance", "--budget"});
   if (!Given)
     return Given.takeError();
   Request R;
   R.Build = Given->Options.lookup("--build");
   R.Applies = Given->Options.contains("--apply");
   R.Profiles = !Given->Options.contains("--no-profile");
+  R.NamesVectors = Given->Options.contains("--vectors");
   for (char **Word = Given->Command; *Word; ++Word)
     R.Command.emplace_back(*Word);
   if (R.Build.empty())
@@ -222,12 +225,14 @@ Expected<int> port(const Request &R) {
   Expected<std::deque<outline::Unit>> Units = buildWithOutlines(Work);
   if (!Units)
     return Units.takeError();
-  const Program P(std::move(*Units));
+  const Program P(std::move(*Units), R.NamesVectors);
   const Effects E(P);
   const Sources Text(P, Work.Copy, Work.Original);
 
   Work.progress(R.Profiles ? "profiling the serial run"
                            : "making the serial run");
+  // A program may print its device's name, and the checker uses this one.
+  setenv("ACC_DEVICE_TYPE", "emulated", 1);
   Baseline Serial{{}, {}, R.Tolerance};
   const auto RunSerially = [&](Run &Into) {
     return succeed(Work.run(R.Command), "the serial run").moveInto(Into);

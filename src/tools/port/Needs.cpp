@@ -1,6 +1,7 @@
 /// What each statement needs on the device, and which function maps it.
 #include "tools/port/Gaps.h"
 #include "tools/port/Placer.h"
+#include "tools/port/Requests.h"
 
 using namespace llvm;
 
@@ -26,8 +27,9 @@ bool mayBePacked(const Effects &E, const Node &Call, const Function &Caller,
 bool leadsToScalar(const Effects &E, const Path &Pointer, const Function &F) {
   return Pointer.Steps.size() == 1 && Pointer.rank() == 1 &&
          Pointer.depth() == 1 && all_of(E.all(F.Body), [&](const Use *Each) {
-           return Each->To != Pointer ||
-                  (Each->isWhole() && !Each->Subscripts.empty());
+           return Each->To == Pointer
+                      ? Each->isWhole() && !Each->Subscripts.empty()
+                      : !E.reaches(*Each, Pointer);
          });
 }
 
@@ -91,10 +93,10 @@ void Placer::addParents(const Kernel &K, const Path &Member, Needs &To) {
         (Parent.root().has(outline::IsParameter) || Origins.size() != 1 ||
          Origins[0].To != Parent)) {
       const Position At{*Current, K.Statement->Line};
-      Directive &Clauses = Out.at(constructOf(K));
-      Clauses.add("copyin", spell(P, expressionFor(Parent), At).value_or(""));
+      // GCC refuses a struct and its member on one directive.
+      Out.at({K.Statement, Slot::Construct, "data", "", 1}).add("copyin", spell(P, expressionFor(Parent), At).value_or(""));
       if (Member.isIndirect())
-        Clauses.add("attach", spell(P, expressionFor(Member), At).value_or(""));
+        Out.at(constructOf(K)).add("attach", spell(P, expressionFor(Member), At).value_or(""));
       else
         To.erase(Member);
       continue;
@@ -121,6 +123,9 @@ void Placer::addKernel(const Kernel &K, Needs &To) {
           .add(Writes ? "copy" : "copyin", Array.root().Name + "[0:1]");
       continue;
     }
+    // The kernel would also need the structure, with the component attached.
+    if (isLifelong(Array))
+      refuseLifelong(Array.last());
     add(To, Array, {Writes, false});
     if (K.Is == Kernel::Form::Given)
       continue;
@@ -144,17 +149,21 @@ void Placer::addCalls(const Node &S, Needs &To) {
       for (const auto &[Inner, Wanted] : Lifted[Callee]) {
         const std::optional<Reference> Passed =
             E.inCaller(Inner, *Callee, Call, *Current);
-        const std::vector<Reference> Origins =
+        std::vector<Reference> Origins =
             Passed ? E.origins(*Passed, *Current) : std::vector<Reference>();
+        erase_if(Origins,
+                 [&](const Reference &R) { return takeAsLifelong(R); });
         if (!Passed || mayBePacked(E, Call, *Current, *Callee, Inner.root()) ||
             any_of(Origins, [](const Reference &R) {
               return R.IsNested || R.To.last().has(outline::IsOpaque) ||
                      (R.To.Steps.size() == 1 && R.To.isScalar() &&
                       R.IsAddress && !R.To.root().has(outline::IsRecord));
             })) {
-          Learnt.Pinned.try_emplace({Callee, &Inner.root()},
-                                    "no clause can name what " +
-                                        Text.placeOf(S) + " passes for it");
+          Learnt.Pinned.try_emplace(
+              {Callee, &Inner.root()},
+              Obstacle{"no clause can name what " + Text.placeOf(S) +
+                           " passes for " + Inner.quoted(),
+                       "pass a plain array"});
           Failed = true;
         }
         for (const Reference &R : Origins) {
@@ -176,14 +185,15 @@ void Placer::addCalls(const Node &S, Needs &To) {
 void Placer::addExchanges(const Node &S, Needs &To) {
   const auto Add = [&](const Use &U, bool Writes) {
     for (const Reference &R : E.origins(U, *Current))
-      if (Chosen.Resident.contains(E.familyOf(R.To)) &&
+      if (Chosen.Resident.contains(E.familyOf(R.To)) && !isLifelong(R.To) &&
           !Learnt.Pinned.contains({Current, &R.To.root()}) &&
           (R.To.Steps.size() == 1 || R.To.isIndirect())) {
         add(To, R.To, {Writes, false});
         Chosen.Resident[E.familyOf(R.To)] |= Writes;
       }
   };
-  if (!Chosen.InSteps.contains(Current) && !isInStep(S))
+  if (!Chosen.InSteps.contains(Current) && !isInStep(S) &&
+      none_of(E.own(S), makesRequest))
     return;
   for (const Message &Each : messagesOf(S))
     Add(*Each.Buffer, Each.Buffer->How == Access::Write);
@@ -211,12 +221,16 @@ const Needs &Placer::collect(const Node &S) {
   return All;
 }
 
-void Placer::fail(const Node &Scope, const Path &Array, const Obstacle &Why) {
+void Placer::fail(const Node &Scope, const Path &Array, Obstacle Why) {
   if (std::exchange(Failed, true))
     return;
   const Variable &Root = Array.root();
+  // The user would rather mend what has kept the callers from mapping it.
+  if (const auto First = Learnt.Pinned.find({Current, &Root});
+      First != Learnt.Pinned.end())
+    Why = First->second;
   if (Lifted[Current].contains(Array) && !isDeclared(Array)) {
-    Learnt.Pinned.try_emplace({Current, &Root}, Why.Cause);
+    Learnt.Pinned.try_emplace({Current, &Root}, Why);
     return;
   }
   const size_t Before = Learnt.Pinned.size() + Learnt.Left.size();
@@ -229,7 +243,7 @@ void Placer::fail(const Node &Scope, const Path &Array, const Obstacle &Why) {
           Lifted[Each.Callee].contains(Each.Inner) &&
           any_of(E.origins(Each, *Current),
                  [&](const Reference &R) { return &R.To.root() == &Root; }))
-        Learnt.Pinned.try_emplace({Each.Callee, &Each.Inner.root()}, Why.Cause);
+        Learnt.Pinned.try_emplace({Each.Callee, &Each.Inner.root()}, Why);
   });
   const auto Leave = [&](function_ref<bool(const Kernel &)> IsGuilty) {
     if (!IsNew())
@@ -241,7 +255,7 @@ void Placer::fail(const Node &Scope, const Path &Array, const Obstacle &Why) {
     return P.contains(Scope, *K.Statement) && needs(*K.Statement, Array);
   });
   if (!IsNew())
-    Learnt.Pinned.try_emplace({Current, &Root}, Why.Cause);
+    Learnt.Pinned.try_emplace({Current, &Root}, Why);
   Leave([&](const Kernel &K) {
     return any_of(dataOf(E, K), [&](const auto &Data) {
       return E.familyOf(Data.first.To) == E.familyOf(Array);
@@ -256,6 +270,7 @@ bool Placer::place(const Function &F) {
   if (Chosen.Routines.contains(&F))
     return true;
   Needs All = collect(F.Body);
+  followComponents();
   for (const Use *Each : E.all(F.Body)) {
     // Declared data is updated wherever the host uses it and can name it.
     if (isDeclared(Each->To) && Each->isOfData() &&

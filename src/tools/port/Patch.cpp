@@ -112,7 +112,7 @@ bool Patch::has(const Node &Statement, Slot Where) const {
          Next->first.Where == Where;
 }
 
-bool Patch::addRoutine(const Function &F) {
+bool Patch::addRoutine(const Function &F, const std::string &Level) {
   bool IsPlaced = false;
   for (const outline::Unit &U : P->Units)
     for (const outline::Prototype &Each : U.Prototypes) {
@@ -124,8 +124,9 @@ bool Patch::addRoutine(const Function &F) {
       if (!Text->hasDirective(Each.File,
                               U.IsFortran ? F.FirstLine : Each.Line - 1,
                               Each.Line, "routine"))
-        Declarations.push_back({Each.File, Each.Line, Each.Line, "routine seq",
-                                U.IsFortran, U.IsFixedForm});
+        Declarations.push_back({Each.File, Each.Line, Each.Line,
+                                "routine " + Level, U.IsFortran,
+                                U.IsFixedForm});
     }
   // A lambda needs none.
   return IsPlaced || !F.isFortran();
@@ -180,7 +181,7 @@ std::map<std::string, PatchedFile> Patch::files() const {
     ByFile[F.File].push_back(
         {Place.Where >= Slot::EndConstruct
              ? std::tuple(S.EndLine + 1, 0, -Order, Place.Where, Span)
-             : std::tuple(S.Line, 2, Order, Place.Where, -Span),
+             : std::tuple(Text->firstLineOf(S), 2, Order, Place.Where, -Span),
          wrapLines(Place.Name + Clauses.text() + Condition,
                    Place.Where == Slot::Comment,
                    {F.isFortran(), F.Unit->IsFixedForm,

@@ -60,7 +60,7 @@ public:
   Directive &at(const Anchor &Place) { return Added[Place]; }
   [[nodiscard]] bool has(const Node &Statement, Slot Where) const;
   /// Whether all the places that need it can be changed.
-  bool addRoutine(const Function &F);
+  bool addRoutine(const Function &F, const std::string &Level);
   bool addDeclare(const Variable &Global);
 
   /// By the files' paths in the copy.

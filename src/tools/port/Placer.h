@@ -45,6 +45,8 @@ private:
     Section AtEnd;
     /// The jumps that leave it.
     std::vector<const Node *> Returns;
+    /// How deep it lies among the regions of one array.
+    unsigned Layer = 0;
   };
   struct Message {
     const Use *Buffer;
@@ -69,12 +71,13 @@ private:
   [[nodiscard]] bool blocks(const Node &S, const Path &Array) const;
   /// Learns the least that gets round an obstacle: that a function must map the
   /// array itself, or else that its kernels must stay on the host.
-  void fail(const Node &S, const Path &Array, const Obstacle &Why);
+  void fail(const Node &S, const Path &Array, Obstacle Why);
 
   // Regions.cpp
   /// Maps a variable and its members over the longest ranges that `S` allows.
   void enclose(const Node &S, const Needs &Group);
   void encloseRange(const Node &Block, Range Span, const Needs &Group);
+  void addRaggedRegions(const Region &Block);
   /// Whether it may leave a region without the copy at its end.
   [[nodiscard]] bool mayAbandon(const Node &S, const Path &Array) const;
   /// Grows a range until only returns leave it. False if no region can hold it.
@@ -86,6 +89,18 @@ private:
   std::optional<Section> name(const Path &Array, Need Needed, const Node &S,
                               bool After);
   void writeRegions();
+
+  // Components.cpp
+  [[nodiscard]] bool isLifelong(const Path &Array) const;
+  /// Whether the array is such a component. The plan changes if that is new.
+  bool takeAsLifelong(const Reference &Array);
+  void refuseLifelong(const Variable &Component);
+  /// These add the directives for the host's uses of lifelong components.
+  void followComponents();
+  void followComponent(const Node &S, const Variable &Component);
+  /// False if no directive can stand there.
+  bool addForComponent(const Node &S, const Node &Named, Slot Where,
+                       const char *Name, const char *Clause);
 
   // Updates.cpp
   /// These add the updates for the host's uses of an array that is mapped.

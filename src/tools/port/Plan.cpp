@@ -26,6 +26,15 @@ void writeClauses(const Program &P, const ParallelLoop &Loop, Directive &To) {
   }
 }
 
+const char *directiveOf(const Kernel &K, const ParallelLoop &Inner) {
+  if (K.isSequential())
+    return K.Runs == Kernel::Order::InEachGang ? "loop gang(static:1) vector"
+                                               : "loop independent";
+  // A whole nest has work enough for the lanes. A single loop may be short.
+  return K.VectorRoutines.empty() && Inner.Joined.size() == 1 ? "loop"
+                                                              : "loop vector";
+}
+
 /// False if it has learnt that the plan must change.
 bool writeKernels(const Effects &E, Plan &Made, Lessons &Learnt) {
   Patch &Out = Made.Directives;
@@ -33,23 +42,24 @@ bool writeKernels(const Effects &E, Plan &Made, Lessons &Learnt) {
   for (const Kernel &K : make_second_range(Made.Chosen.Kernels)) {
     if (K.Is == Kernel::Form::Given)
       continue;
-    if (Directive &Own = Out.at(constructOf(K)); !K.IsSequential)
+    if (Directive &Own = Out.at(constructOf(K)); !K.isSequential())
       writeClauses(E.P, K, Own);
-    if (K.Is == Kernel::Form::Implied)
+    if (K.Is == Kernel::Form::Implied &&
+        E.P.functionOf(*K.Statement).isFortran())
       Out.at({K.Statement, Slot::EndConstruct, "end kernels"});
     std::set<const Node *> Atomics = K.Clauses.Atomics;
     for (const ParallelLoop &Inner : K.Inner) {
       writeClauses(
           E.P, Inner,
-          Out.at({Inner.Statement, Slot::Construct,
-                  K.IsSequential ? "loop gang(static:1) vector" : "loop"}));
+          Out.at({Inner.Statement, Slot::Construct, directiveOf(K, Inner)}));
       Atomics.insert(Inner.Clauses.Atomics.begin(),
                      Inner.Clauses.Atomics.end());
     }
     for (const Node *Update : Atomics)
       Out.at({Update, Slot::Construct, "atomic update"});
     for (const Function *Callee : functionsUnder(E.P, *K.Statement))
-      if (!Out.addRoutine(*Callee))
+      if (!Out.addRoutine(*Callee,
+                          K.VectorRoutines.contains(Callee) ? "vector" : "seq"))
         Learnt.Left[K.Statement] = {"it calls '" + Callee->Name +
                                         "', whose source is not in this folder",
                                     "run in a folder that holds it"};
@@ -70,10 +80,13 @@ bool writeKernels(const Effects &E, Plan &Made, Lessons &Learnt) {
 } // namespace
 
 Anchor constructOf(const Kernel &K) {
+  const char *Name =
+      K.VectorRoutines.empty() ? "parallel loop" : "parallel loop gang";
+  if (K.isSequential())
+    Name = K.Runs == Kernel::Order::InEachGang ? "parallel loop seq"
+                                               : "kernels loop seq";
   return {K.Statement, Slot::Construct,
-          K.Is != Kernel::Form::Loop ? "kernels"
-          : K.IsSequential           ? "parallel loop seq"
-                                     : "parallel loop"};
+          K.Is == Kernel::Form::Loop ? Name : "kernels"};
 }
 
 Plan makePlan(const Effects &E, const Sources &Text, const Shares &Times,

@@ -1,5 +1,7 @@
 #include "tools/port/Program.h"
 
+#include "tools/port/Vectors.h"
+
 using namespace llvm;
 
 namespace gangway::port {
@@ -45,6 +47,17 @@ const Node &bodyOf(const Node &Loop) { return Loop.Parts.back(); }
 const Node &startOf(const Node &Loop) { return Loop.Parts[0].Parts.back(); }
 const Node &indexOf(const Node &Loop) { return startOf(Loop).Parts[0]; }
 
+std::vector<const Node *> statementsOf(const Node &Body) {
+  if (Body.What != Kind::Block)
+    return {&Body};
+  std::vector<const Node *> All;
+  for (const Node &Each : Body.Parts)
+    if (Each.What != Kind::Label &&
+        (Each.What != Kind::Simple || !Each.Parts.empty()))
+      append_range(All, statementsOf(Each));
+  return All;
+}
+
 void forEachStatement(const Node &Statement,
                       function_ref<void(const Node &)> Visit) {
   Visit(Statement);
@@ -68,9 +81,12 @@ void forEachNode(const Node &Outer,
   });
 }
 
-Program::Program(std::deque<outline::Unit> Outlines)
+Program::Program(std::deque<outline::Unit> Outlines, bool NamesVectors)
     : Units(std::move(Outlines)) {
   addVariables();
+  for (auto &Each : Variables)
+    if (Each.second.has(outline::IsVector) && !NamesVectors)
+      Each.second.Flags |= outline::IsOpaque;
   std::map<std::tuple<std::string, unsigned, std::string>, Function *> Seen;
   for (outline::Unit &U : Units) {
     for (const outline::Binding &Method : U.Methods)
@@ -86,6 +102,7 @@ Program::Program(std::deque<outline::Unit> Outlines)
         continue;
       static_cast<outline::Function &>(F) = std::move(Each);
       F.Unit = &U;
+      adoptVectors(*this, F.Body);
       passObjects(F.Body, Variables);
       number(F, F.Body, nullptr);
       if (Function *Twin =

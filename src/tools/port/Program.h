@@ -43,6 +43,8 @@ struct Function : outline::Function {
 const Node &bare(const Node &Expression);
 bool isLoop(const Node &Statement);
 const Node &bodyOf(const Node &Loop);
+/// The statements of a loop's body, without those that do nothing.
+std::vector<const Node *> statementsOf(const Node &Body);
 /// The assignment that starts a `Loop`.
 const Node &startOf(const Node &Loop);
 const Node &indexOf(const Node &Loop);
@@ -59,7 +61,8 @@ void forEachNode(
 
 class Program {
 public:
-  explicit Program(std::deque<outline::Unit> Outlines);
+  /// Without `NamesVectors`, each `std::vector` is opaque.
+  Program(std::deque<outline::Unit> Outlines, bool NamesVectors);
   Program(const Program &) = delete;
   Program &operator=(const Program &) = delete;
 

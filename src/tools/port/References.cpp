@@ -37,6 +37,13 @@ void select(Reference &R, const Variable &Member) {
   R.Rank = Member.Rank + (R.To.depth() == 0 && IsOfArray ? R.Rank : 0);
 }
 
+void addFactors(const Node &Product, std::vector<Node> &To) {
+  if (const Node &N = bare(Product); N.What != Kind::Operator || N.Text != "*")
+    return To.push_back(enclosed(N));
+  for (const Node &Factor : bare(Product).Parts)
+    addFactors(Factor, To);
+}
+
 class Speller {
 public:
   Speller(const Program &P, const Position &At) : P(P), At(At) {}
@@ -55,6 +62,11 @@ public:
                  ? text(N.Parts[0]) + "(" + join(Subscripts, ",") + ")"
                  : text(N.Parts[0]) + "[" + Subscripts[0] + "]";
     }
+    case Kind::Range:
+      // The outline does not tell `a(k:)` from `a(:k)`.
+      Failed |= N.Parts.size() == 1 || N.has(outline::IsStrided);
+      return N.Parts.empty() ? ":"
+                             : text(N.Parts[0]) + ":" + text(N.Parts.back());
     case Kind::Deref:
       return bare(N.Parts[0]).What == Kind::Address
                  ? text(bare(N.Parts[0]).Parts[0])
@@ -242,6 +254,23 @@ Node operation(const char *Sign, std::vector<Node> Operands) {
 
 Node enclosed(const Node &N) {
   return bare(N).What == Kind::Operator ? operation("()", {bare(N)}) : bare(N);
+}
+
+std::optional<Node> without(const Node &Product,
+                            function_ref<bool(const Node &)> Matches) {
+  std::vector<Node> Factors;
+  addFactors(Product, Factors);
+  const auto Found = find_if(Factors, Matches);
+  if (Found == Factors.end())
+    return std::nullopt;
+  Factors.erase(Found);
+  erase_if(Factors, [](const Node &N) {
+    return N.What == Kind::Literal && N.Text == "1";
+  });
+  Node Rest = Factors.empty() ? Node{Kind::Literal, "1"} : Factors[0];
+  for (const Node &Factor : drop_begin(Factors, !Factors.empty()))
+    Rest = operation("*", {Rest, Factor});
+  return Rest;
 }
 
 std::optional<std::string> spell(const Program &P, const Node &Expression,

@@ -67,6 +67,9 @@ Node expressionFor(const Path &P);
 Node operation(const char *Sign, std::vector<Node> Operands);
 /// In parentheses, if it has an operator.
 Node enclosed(const Node &N);
+/// The product without its first factor that `Matches`, if it has one.
+std::optional<Node> without(const Node &Product,
+                            llvm::function_ref<bool(const Node &)> Matches);
 
 /// A line in a function.
 struct Position {

@@ -1,5 +1,6 @@
 /// Where data regions start and end, and their clauses.
 #include "tools/port/Placer.h"
+#include "tools/port/Requests.h"
 
 using namespace llvm;
 
@@ -21,6 +22,17 @@ bool mayCall(const Program &P, const Node &Statement, StringRef Suffix) {
   for (const Function *Callee : functionsUnder(P, Statement))
     forEachNode(Callee->Body, Visit);
   return Found;
+}
+
+/// Takes in the statements that share the first line and the last.
+void widenToLines(const Node &Block, ArrayRef<Node> &Span) {
+  const ArrayRef<Node> All = Block.Parts;
+  while (Span.begin() != All.begin() &&
+         (Span.begin() - 1)->EndLine == Span.front().Line)
+    Span = {Span.begin() - 1, Span.end()};
+  while (Span.end() != All.end() && Span.end()->Line == Span.back().EndLine &&
+         Span.end()->Column > Span.back().EndColumn)
+    Span = {Span.begin(), Span.end() + 1};
 }
 
 } // namespace
@@ -99,9 +111,20 @@ bool Placer::widenForJumps(const Node &Block, Range &Span,
 void Placer::encloseRange(const Node &Block, Range Span, const Needs &Group) {
   const Range Asked = Span;
   std::vector<const Node *> Returns;
-  const bool IsKernel = Span.size() == 1 && Chosen.Kernels.contains(&Span[0]);
-  if (IsKernel && Chosen.Kernels.at(&Span[0]).Is == Kernel::Form::Given)
+  if (const auto K = Chosen.Kernels.find(&Span[0]);
+      Span.size() == 1 && K != Chosen.Kernels.end() &&
+      K->second.Is == Kernel::Form::Given)
     return;
+  for (const Path &Array : make_first_range(Group))
+    if (!widenForRequests(E, Array, Block, Span))
+      return fail(Current->Body, Array,
+                  {"a persistent request of MPI holds " + Array.quoted() +
+                       " outside any one data region",
+                   "make and start the requests under the procedure that has "
+                   "the time loop"});
+  const bool IsKernel = Span.size() == 1 && Chosen.Kernels.contains(&Span[0]);
+  if (!IsKernel)
+    widenToLines(Block, Span);
   if (!IsKernel &&
       (!widenForJumps(Block, Span, Returns) ||
        !Text.hasRoomBefore(Span.front()) || !Text.hasRoomAfter(Span.back()) ||
@@ -133,7 +156,9 @@ void Placer::encloseRange(const Node &Block, Range Span, const Needs &Group) {
       return;
     if (!Wanted.IsParent)
       keepCurrent(Span, Array);
-    if (hasClause(Array))
+    if (!AtStart->Table.empty())
+      addRaggedRegions({Span, Array, Wanted, *AtStart, *AtEnd, Returns, 1});
+    else if (hasClause(Array))
       Regions.push_back({Span, Array, Wanted, *AtStart, *AtEnd, Returns});
     else if (Wanted.Writes && !Text.hasRoomAfter(Span.back()))
       fail(Span.back(), Array,
@@ -145,6 +170,20 @@ void Placer::encloseRange(const Node &Block, Range Span, const Needs &Group) {
                 "update"})
             .add("self", AtEnd->Text);
   }
+}
+
+/// The table comes first, and then the block. Rows of one element then attach
+/// each pointer to its place in the block.
+void Placer::addRaggedRegions(const Region &Block) {
+  for (const auto &[Layer, Rows] :
+       {std::pair(0U, ""), std::pair(2U, "[0:1]")}) {
+    Region &Table = Regions.emplace_back(Block);
+    Table.Layer = Layer;
+    Table.Needed.Writes = false;
+    Table.AtStart.Text = Block.AtStart.Table + Rows;
+    Table.AtEnd.Text = Block.AtEnd.Table + Rows;
+  }
+  Regions.push_back(Block);
 }
 
 void Placer::enclose(const Node &S, const Needs &Group) {
@@ -248,19 +287,20 @@ void Placer::writeRegions() {
       const auto Why = Learnt.Pinned.find({Current, &R.Array.root()});
       Result.Copies[&First].insert(
           R.Array.quoted() + " is mapped here" +
-          (Why == Learnt.Pinned.end() ? "" : ", since " + Why->second));
+          (Why == Learnt.Pinned.end() ? "" : ", since " + Why->second.Cause));
     }
     const bool IsUpdated =
         Out.has(First, Slot::Before) || Out.has(Last, Slot::After);
     if (const auto K = Chosen.Kernels.find(&First);
         R.Span.size() == 1 && K != Chosen.Kernels.end() &&
-        !(IsUpdated && R.Needed.IsParent)) {
+        R.AtStart.Table.empty() && !(IsUpdated && R.Needed.IsParent)) {
       Out.at(constructOf(K->second)).add(Clause, R.AtStart.Text);
       continue;
     }
     // A struct is mapped before its members, and stays until after them.
     constexpr size_t MoreThanAnyPath = 8;
-    const size_t Span = MoreThanAnyPath * R.Span.size() - R.Array.Steps.size();
+    const size_t Span =
+        (MoreThanAnyPath * R.Span.size()) - R.Array.Steps.size() - R.Layer;
     const bool Nests = all_of(Structured, [&](Range Other) {
       return P.parentOf(Other[0]) != P.parentOf(First) ||
              !(Other.begin() < R.Span.begin()
@@ -291,7 +331,7 @@ void Placer::writeRegions() {
     if (!Current->IsMain)
       for (const Node *Return : R.Returns)
         Out.at({Return, Slot::Construct, "exit data", R.AtEnd.Condition,
-                R.Array.Steps.size()})
+                R.Array.Steps.size() + R.Layer})
             .add(Leaves, R.AtEnd.Text);
   }
 }

@@ -76,6 +76,11 @@ void printReport(const Survey &Known, const Plan &Made, raw_ostream &Out) {
       Out << "  " << Known.Text.placeOf(*S) << ": " << Why << "\n";
   Out << formatv("The constructs hold {0:P1} of the serial run's time.\n",
                  std::min(Total, 1.0));
+  if (!Made.Copies.empty() && 2 * Total < 1)
+    Out << "Most of the work stays on the host, and steps may copy arrays for "
+           "it. "
+           "The patched program may well be slower, until more loops are "
+           "ported.\n";
   if (!Kernels.empty() && Known.Text.hasOpenMp())
     Out << "Build it without OpenMP, as the trials did, since no loop can have "
            "both kinds of directive. -Mnoopenmp switches it off.\n";

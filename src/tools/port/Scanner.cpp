@@ -230,9 +230,17 @@ void Scanner::assignPointer(const Reference &To, const Node &Assignment) {
         link(To.To, Target);
 }
 
-bool Scanner::reallocates(const Reference &To, const Node &Value) const {
+bool Scanner::namesAll(const Reference &R, const Node &Expression) const {
+  return R.Subscripts.empty() ||
+         (F.isFortran() && R.IsNested &&
+          bare(Expression).What == Kind::Member &&
+          &E.P.variable(bare(Expression)) == &R.To.last());
+}
+
+bool Scanner::reallocates(const Reference &To, const Node &Assignment) const {
   const Variable &Last = To.To.last();
-  return F.isFortran() && To.Subscripts.empty() &&
+  const Node &Value = bare(Assignment.Parts[1]);
+  return F.isFortran() && namesAll(To, Assignment.Parts[0]) &&
          (Last.has(outline::HasPointers) ||
           (Last.has(outline::IsAllocatable) &&
            E.Allocated.mayReshape(Last, Value, Statement)));
@@ -252,14 +260,14 @@ void Scanner::assign(const Node &Assignment) {
           ? Assignment.Text == "=>"
           : To->Rank != 0 && To->Rank + To->To.depth() > To->To.rank())
     return assignPointer(*To, Assignment);
-  if (!reallocates(*To, bare(Assignment.Parts[1])) && reduce(Assignment, *To))
+  if (!reallocates(*To, Assignment) && reduce(Assignment, *To))
     return;
   if (!F.isFortran() && Last.has(outline::HasPointers) &&
       (To->isWhole() || bare(Assignment.Parts[0]).What != Kind::Member))
     assignPointer(*To, Assignment);
   else
     read(Assignment.Parts[1]);
-  if (reallocates(*To, bare(Assignment.Parts[1])))
+  if (reallocates(*To, Assignment))
     add(*To, Access::Allocate);
   if (!Assignment.Text.empty())
     add(*To, Access::Read);
@@ -339,7 +347,7 @@ void Scanner::callLibrary(const Node &Call) {
           StringRef(Mpi).starts_with("i") || StringRef(Mpi).ends_with("_init");
       return New;
     };
-    const bool IsPointer = R->To.isIndirect() && R->Subscripts.empty();
+    const bool IsPointer = R->To.isIndirect() && namesAll(*R, Argument);
     if (IsPointer && is_contained<StringRef>(
                          {"free", "delete", "deallocate", "realloc"}, Name)) {
       Add(Access::Release);

@@ -29,7 +29,11 @@ private:
   /// For an expression that names no one array: uses all that it mentions.
   void reachThrough(const Node &Value, llvm::ArrayRef<Access> Ways);
   /// Whether Fortran's assignment may give an allocatable another shape.
-  [[nodiscard]] bool reallocates(const Reference &To, const Node &Value) const;
+  [[nodiscard]] bool reallocates(const Reference &To,
+                                 const Node &Assignment) const;
+  /// Whether it names a whole array, as `blocks(k)%u` does for all its
+  /// subscript.
+  [[nodiscard]] bool namesAll(const Reference &R, const Node &Expression) const;
   void enter(const Function &Callee, const Node &Call);
   void callLibrary(const Node &Call);
 

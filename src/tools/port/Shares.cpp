@@ -44,9 +44,9 @@ double tripsOf(const Effects &E, const Node &S) {
 double countWork(const Effects &E, const Node &S, Shares &Work) {
   double Own = 1;
   forEachExpression(S, [&](const Node &N) {
-    if (const Function *Callee =
-            N.What == Kind::Call ? E.P.calleeOf(N) : nullptr)
-      Own += Work.lookup(&Callee->Body);
+    if (N.What == Kind::Call)
+      for (const Function *Callee : E.P.possibleCallees(N))
+        Own += Work.lookup(&Callee->Body);
   });
   // Each axis of an array assignment stands for a loop.
   for (const Use &Each : E.own(S))

@@ -112,6 +112,16 @@ bool Sources::hasRoomAfter(const Node &Statement) const {
          (Rest.starts_with("/*") && Rest.find("*/") + 2 == Rest.size());
 }
 
+unsigned Sources::firstLineOf(const Node &Statement) const {
+  static const Regex Hint("^[[:space:]]*#[[:space:]]*pragma[[:space:]]+GCC"
+                          "[[:space:]]+(unroll|ivdep|novector)");
+  const ArrayRef<std::string> Lines = linesOf(P.functionOf(Statement).File);
+  unsigned First = Statement.Line;
+  while (First > 1 && First <= Lines.size() && Hint.match(Lines[First - 2]))
+    --First;
+  return First;
+}
+
 bool Sources::isOffloaded(const Node &Statement) const {
   const Function &F = P.functionOf(Statement);
   const ArrayRef<std::string> Lines = linesOf(F.File);

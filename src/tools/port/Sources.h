@@ -24,6 +24,12 @@ public:
   /// Whether a directive can stand alone before it, or after it.
   [[nodiscard]] bool hasRoomBefore(const Node &Statement) const;
   [[nodiscard]] bool hasRoomAfter(const Node &Statement) const;
+  /// With the lines such as `#pragma GCC unroll` that belong to it.
+  [[nodiscard]] unsigned firstLineOf(const Node &Statement) const;
+  /// Whether it has such a line. GCC then takes only `kernels` above it.
+  [[nodiscard]] bool hasHint(const Node &Statement) const {
+    return firstLineOf(Statement) != Statement.Line;
+  }
   /// Whether the program has a compute construct around it already.
   [[nodiscard]] bool isOffloaded(const Node &Statement) const;
   /// Whether a directive called `Name` is on one of those lines.

@@ -198,7 +198,7 @@ private:
         Loop && any_of(Loop->Clauses.Private, [&](const Path &Each) {
           return StringRef(F.Message).contains(Each.quoted());
         });
-    if (Guilty && Guilty->IsSequential && F.Rule != "unset-data")
+    if (Guilty && Guilty->isSequential() && F.Rule != "unset-data")
       HasLearnt |= Learnt.Sequential
                        .try_emplace(Guilty->Statement, *Guilty->Clauses.Blocker)
                        .second;
@@ -242,18 +242,30 @@ private:
     }
   }
 
+  /// How often the run has started a nest, and its iterations in all.
+  std::pair<uint64_t, uint64_t> countsOf(const ParallelLoop &Nest) {
+    uint64_t Starts = 0;
+    uint64_t Iterations = 0;
+    for (const abi::Evidence &Each : Seen[Nest.Statement]) {
+      Starts += Each.Depth == 0 ? Each.Starts : 0;
+      Iterations += Each.Depth + 1 == Nest.Joined.size() ? Each.Iterations : 0;
+    }
+    return {Starts, Iterations};
+  }
+
   void weigh(Plan &Made) {
     for (const Kernel &K : make_second_range(Made.Chosen.Kernels)) {
-      if (!K.IsSequential)
+      if (!K.isSequential())
         weigh(Made, K);
-      for (const ParallelLoop &Inner : K.Inner)
+      for (const ParallelLoop &Inner : K.Inner) {
         weigh(Made, Inner);
-      uint64_t Launches = 0;
-      uint64_t Iterations = 0;
-      for (const abi::Evidence &Each : Seen[K.Statement]) {
-        Launches += Each.Depth == 0 ? Each.Starts : 0;
-        Iterations += Each.Depth + 1 == K.Joined.size() ? Each.Iterations : 0;
+        // A plain `loop` leaves the choice to the compiler, but `vector` does
+        // not.
+        if (const auto [Starts, Iterations] = countsOf(Inner);
+            !K.VectorRoutines.empty() && Iterations < FewIterations * Starts)
+          HasLearnt |= Learnt.Small.insert(Inner.Statement).second;
       }
+      const auto [Launches, Iterations] = countsOf(K);
       if (K.IsHot && K.Is == Kernel::Form::Loop && K.Inner.empty() &&
           Launches >= ManyLaunches && Iterations < FewIterations * Launches)
         HasLearnt |= Learnt.Small.insert(K.Statement).second;

@@ -100,8 +100,10 @@ std::vector<Placer::Message> Placer::messagesOf(const Node &S) const {
     return All;
   const Position At{*Current, S.Line};
   for (const Use &Each : E.own(S)) {
-    const std::string Name =
+    const std::string Routine =
         Each.Call && !Each.Callee ? mpiNameOf(*Each.Call) : "";
+    StringRef Name = Routine;
+    Name.consume_back("_init");
     if ((!Name.ends_with("send") && !Name.ends_with("recv")) ||
         Each.To.isScalar() ||
         (Each.To.Steps.size() != 1 && (!Current->isFortran() || Each.IsNested ||
@@ -123,7 +125,13 @@ std::vector<Placer::Message> Placer::messagesOf(const Node &S) const {
       if (Each.To.depth() <= 1 && E.own(S).front().How != Access::Declare &&
           !(Current->isFortran() && Buffer->Rank != 0 &&
             mayHaveGaps(E, Arguments[0], *Current))) {
-        All.push_back({&Each, ""});
+        // GCC has no `use_device` for a component. With a basic type, the
+        // message is about all that its argument names.
+        const bool IsStaged =
+            Each.To.Steps.size() > 1 && Buffer->Rank != 0 && !Each.IsDeferred &&
+            StringRef(bare(Arguments[2]).Text).starts_with_insensitive("mpi_");
+        All.push_back(
+            {&Each, IsStaged ? spell(P, Arguments[0], At).value_or("") : ""});
         continue;
       }
       // The host cannot follow the device's table of rows.

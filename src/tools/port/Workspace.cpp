@@ -3,6 +3,7 @@
 #include "installation/Locations.h"
 #include "outline/Outline.h"
 #include "tools/Files.h"
+#include "tools/Programs.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -11,8 +12,6 @@
 
 #include <csignal>
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
 
@@ -22,7 +21,6 @@ namespace fs = std::filesystem;
 namespace gangway::port {
 namespace {
 
-constexpr int BySignal = 128;
 constexpr auto Poll = std::chrono::milliseconds(2);
 
 volatile std::sig_atomic_t Interrupted = 0;
@@ -190,11 +188,6 @@ Workspace::Stamps Workspace::stamps() const {
 }
 
 Expected<Run> Workspace::execute(const std::vector<std::string> &Command) {
-  std::vector<char *> Words;
-  Words.reserve(Command.size() + 1);
-  for (const std::string &Word : Command)
-    Words.push_back(const_cast<char *>(Word.c_str()));
-  Words.push_back(nullptr);
   const std::string Output = scratch("output");
   const std::string Errors = scratch("errors");
   posix_spawn_file_actions_t Files;
@@ -215,14 +208,15 @@ Expected<Run> Workspace::execute(const std::vector<std::string> &Command) {
   posix_spawnattr_t Group;
   posix_spawnattr_init(&Group);
   posix_spawnattr_setflags(&Group, POSIX_SPAWN_SETPGROUP);
-  pid_t Child = 0;
   const double Began = secondsUsed();
-  const int Why =
-      posix_spawnp(&Child, Words[0], &Files, &Group, Words.data(), environ);
+  const std::optional<pid_t> Started =
+      startProgram(pointersTo(Command).data(), &Files, &Group);
+  const std::error_code Why = errnoAsErrorCode();
   posix_spawn_file_actions_destroy(&Files);
   posix_spawnattr_destroy(&Group);
-  if (Why != 0)
-    return cannot("run", Command[0], {Why, std::generic_category()});
+  if (!Started)
+    return cannot("run", Command[0], Why);
+  const pid_t Child = *Started;
   int Status = 0;
   while (waitpid(Child, &Status, WNOHANG) == 0) {
     if (isInterrupted() || secondsUsed() > Budget) {
@@ -237,8 +231,7 @@ Expected<Run> Workspace::execute(const std::vector<std::string> &Command) {
     }
     std::this_thread::sleep_for(Poll);
   }
-  return Run{WIFSIGNALED(Status) ? BySignal + WTERMSIG(Status)
-                                 : WEXITSTATUS(Status),
+  return Run{shellStatus(Status),
              secondsUsed() - Began,
              contentsOf(Output),
              contentsOf(Errors),
@@ -252,7 +245,10 @@ Expected<Run> Workspace::build(const std::string &Flags) {
   for (const fs::path &File : make_first_range(Before))
     if (isSource(File))
       fs::last_write_time(File, fs::file_time_type::clock::now(), Ignored);
-  setenv(outline::FlagsVariable, Flags.c_str(), 1);
+  const std::string All =
+      join(split(Flags, ' '), "\n") + "\n-fpass-plugin=" +
+      (Bin.parent_path() / "lib/gangway/GangwayClock.so").string();
+  setenv(outline::FlagsVariable, All.c_str(), 1);
   Expected<Run> Done = execute({"/bin/sh", "-c", inCopy(BuildCommand)});
   unsetenv(outline::FlagsVariable);
   return Done;

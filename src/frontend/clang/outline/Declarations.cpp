@@ -41,6 +41,18 @@ bool leadsElsewhere(QualType T) {
           }));
 }
 
+/// The first argument of a library's class template called `Name`, or null.
+QualType argumentOf(QualType T, StringRef Name) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      T.getNonReferenceType()->getAsRecordDecl());
+  if (!Class || Class->getName() != Name ||
+      !Class->getASTContext().getSourceManager().isInSystemHeader(
+          Class->getLocation()) ||
+      Class->getTemplateArgs()[0].getKind() != TemplateArgument::Type)
+    return {};
+  return Class->getTemplateArgs()[0].getAsType();
+}
+
 class Writer final : public ASTConsumer {
 public:
   Writer(Preprocessor &PP, StringRef Folder) : PP(PP), Folder(Folder) {}
@@ -58,6 +70,18 @@ private:
 };
 
 } // namespace
+
+QualType elementOfVector(QualType T) {
+  const QualType Element = argumentOf(T, "vector");
+  return Element.isNull() || Element->isBooleanType() || leadsElsewhere(Element)
+             ? QualType()
+             : Element;
+}
+
+QualType pointerOfIterator(QualType T) {
+  const QualType Pointer = argumentOf(T, "__normal_iterator");
+  return Pointer.isNull() ? argumentOf(T, "__wrap_iter") : Pointer;
+}
 
 std::unique_ptr<ASTConsumer> createOutliner(Preprocessor &PP,
                                             StringRef Folder) {
@@ -95,6 +119,12 @@ void Outliner::describeType(QualType T, outline::Variable &V) {
   if (T->isReferenceType())
     V.Flags |= outline::IsReference;
   T = T.getNonReferenceType();
+  if (const QualType Element = elementOfVector(T); !Element.isNull()) {
+    V.Flags |= outline::IsVector;
+    T = Context.getPointerType(Element);
+  } else if (const QualType Pointer = pointerOfIterator(T); !Pointer.isNull()) {
+    T = Pointer;
+  }
   if (T->isPointerType() || (T->isArrayType() && V.has(outline::IsParameter) &&
                              !V.has(outline::IsReference))) {
     V.Flags |= outline::IsPointer;
@@ -174,6 +204,29 @@ std::string Outliner::addThis() {
     Result.Variables.push_back(V);
   }
   return V.Id;
+}
+
+std::optional<Outliner::Node> Outliner::addTemporary(const Expr &E) {
+  const Expr *Value = E.IgnoreParenCasts()->IgnoreImplicit();
+  if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(Value))
+    Value = Literal->getInitializer();
+  const auto *Made = dyn_cast<CXXConstructExpr>(Value);
+  const RecordDecl *Record = Value->getType()->getAsRecordDecl();
+  if (!OpenStatement || !Record || !isUsers(*Record) ||
+      (Made ? Made->getConstructor()->isCopyOrMoveConstructor()
+            : !isa<InitListExpr>(Value)))
+    return std::nullopt;
+  outline::Variable V;
+  V.Owner = idOf(*Current);
+  V.Id = V.Owner + ":" + std::to_string(Result.Variables.size());
+  V.Name = Record->getNameAsString();
+  // No line can name it.
+  V.Line = 2;
+  V.LastLine = 1;
+  describeType(Value->getType(), V);
+  Result.Variables.push_back(V);
+  appendStart(V.Id, Value, *OpenStatement);
+  return Node{outline::Kind::Name, "", V.Id};
 }
 
 void Outliner::addFunction(const FunctionDecl &F) {

@@ -2,6 +2,7 @@
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/Basic/Builtins.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -35,8 +36,30 @@ bool isMaths(const FunctionDecl &F, const ASTContext &Context) {
 }
 
 bool mayChange(QualType T) {
+  if (const QualType Pointer = pointerOfIterator(T); !Pointer.isNull())
+    T = Pointer;
   return (T->isPointerType() || T->isLValueReferenceType()) &&
          !T->getPointeeType().isConstQualified();
+}
+
+/// The elements of a short constant table of integers, with spaces between
+/// them.
+std::string valuesOf(const Expr &Array) {
+  constexpr unsigned MostValues = 32;
+  const auto *Use = dyn_cast<DeclRefExpr>(Array.IgnoreParenImpCasts());
+  const auto *V = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
+  const auto *List = V ? dyn_cast_or_null<InitListExpr>(V->getInit()) : nullptr;
+  if (!List || !V->getType().isConstant(V->getASTContext()) ||
+      List->getNumInits() > MostValues || List->isValueDependent())
+    return "";
+  std::string All;
+  for (const Expr *Each : List->inits()) {
+    Expr::EvalResult Folded;
+    if (!Each->EvaluateAsInt(Folded, V->getASTContext()))
+      return "";
+    All += llvm::toString(Folded.Val.getInt(), 10) + " ";
+  }
+  return All;
 }
 
 } // namespace
@@ -92,7 +115,8 @@ Outliner::Node Outliner::call(const FunctionDecl *Callee,
       Call.Flags |= outline::IsVirtual;
   }
   if (Object && !isLambdaCallOperator(Method)) {
-    Node This = expression(Object);
+    const std::optional<Node> Temporary = addTemporary(*Object);
+    Node This = Temporary ? *Temporary : expression(Object);
     if (!Object->getType()->isPointerType())
       This = {Kind::Address, "", "", {std::move(This)}};
     if (!Method || !Method->isConst())
@@ -100,7 +124,14 @@ Outliner::Node Outliner::call(const FunctionDecl *Callee,
     Call.Parts.push_back(std::move(This));
   }
   for (const auto [Number, Argument] : llvm::enumerate(Arguments)) {
-    Node &Passed = Call.Parts.emplace_back(expression(Argument));
+    const std::optional<Node> Temporary = addTemporary(*Argument);
+    Node &Passed =
+        Call.Parts.emplace_back(Temporary ? *Temporary : expression(Argument));
+    // A library may give a vector other memory, as it may through a `T **`.
+    if (Callee && !isUsers(*Callee) && Call.Text != "swap" &&
+        Argument->isLValue() && !Argument->getType().isConstQualified() &&
+        !elementOfVector(Argument->getType()).isNull())
+      Passed = {Kind::Address, "", "", {Passed}};
     if (Callee && Number < Callee->getNumParams()
             ? mayChange(Callee->getParamDecl(Number)->getType())
             : mayChange(Argument->getType()) &&
@@ -110,16 +141,64 @@ Outliner::Node Outliner::call(const FunctionDecl *Callee,
   return Call;
 }
 
+/// Describes the methods that leave a vector's memory where it is.
+std::optional<Outliner::Node>
+Outliner::vectorMethod(const CXXMemberCallExpr &E) {
+  const Expr *Object = E.getImplicitObjectArgument();
+  if (elementOfVector(Object->getType()).isNull() || !E.getDirectCallee())
+    return std::nullopt;
+  const std::string Name = E.getDirectCallee()->getNameAsString();
+  const auto Is = [&](std::initializer_list<StringRef> Names) {
+    return llvm::is_contained(Names, Name);
+  };
+  if (Is({"size", "empty"}))
+    return Node();
+  if (Is({"data", "begin", "cbegin"}))
+    return expression(Object);
+  if (Is({"end", "cend"}))
+    return Node{Kind::Operator, "+", "", {expression(Object), Node()}};
+  if (Is({"front", "back"}))
+    return Node{Kind::Element, "", "", {expression(Object), Node()}};
+  if (Is({"swap"}))
+    return call(E.getDirectCallee(), {Object, E.getArg(0)}, nullptr);
+  return std::nullopt;
+}
+
+Outliner::Node Outliner::iteratorOperator(const CXXOperatorCallExpr &E) {
+  const StringRef Sign = getOperatorSpelling(E.getOperator());
+  Node N{Kind::Operator, Sign.str()};
+  for (const Expr *Operand : E.arguments())
+    N.Parts.push_back(expression(Operand));
+  if (Sign == "->")
+    return N.Parts[0];
+  if (Sign == "++" || Sign == "--")
+    return {Kind::Assign,
+            Sign.drop_back().str(),
+            "",
+            {N.Parts[0], outline::constant(1)}};
+  if (E.isAssignmentOp())
+    return {Kind::Assign, Sign.drop_back().str(), "", N.Parts};
+  if (Sign == "*" || Sign == "[]")
+    return {Sign == "*" ? Kind::Deref : Kind::Element, "", "", N.Parts};
+  return N;
+}
+
 Outliner::Node Outliner::call(const CallExpr &E) {
   ArrayRef<const Expr *> Arguments(E.getArgs(), E.getNumArgs());
   const FunctionDecl *Callee = E.getDirectCallee();
-  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&E))
-    return call(Callee, Arguments, Member->getImplicitObjectArgument());
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&E)) {
+    const std::optional<Node> OfVector = vectorMethod(*Member);
+    return OfVector
+               ? *OfVector
+               : call(Callee, Arguments, Member->getImplicitObjectArgument());
+  }
   const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&E);
   if (!Operator || !Callee)
     return call(Callee, Arguments, nullptr);
   // The library's containers and numbers, and plain structs, act as C's do.
   if (!isUsers(*Callee) || Callee->isTrivial()) {
+    if (!pointerOfIterator(Arguments[0]->getType()).isNull())
+      return iteratorOperator(*Operator);
     if (Operator->getOperator() == OO_Subscript)
       return {Kind::Element,
               "",
@@ -160,7 +239,7 @@ Outliner::Node Outliner::bareExpression(const Expr &E) {
           Kind::Member, "", addVariable(*D), {expression(Member->getBase())}};
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E))
     return {Kind::Element,
-            "",
+            valuesOf(*Element->getBase()),
             "",
             {expression(Element->getBase()), expression(Element->getIdx())}};
   if (const auto *Paren = dyn_cast<ParenExpr>(&E))
@@ -192,6 +271,11 @@ Outliner::Node Outliner::bareExpression(const Expr &E) {
     return call(*Call);
   if (const auto *Made = dyn_cast<CXXConstructExpr>(&E)) {
     const CXXConstructorDecl *Constructor = Made->getConstructor();
+    // The copy has the pointers of the original, as in C.
+    if (Made->getNumArgs() == 1 &&
+        (Constructor->isTrivial() ||
+         !pointerOfIterator(Made->getType()).isNull()))
+      return expression(Made->getArg(0));
     if (Constructor->isTrivial() || isNumber(Made->getType()) ||
         (Constructor->isDefaulted() &&
          Made->getType().isTriviallyCopyableType(Context)))
@@ -225,6 +309,8 @@ Outliner::Node Outliner::bareExpression(const Expr &E) {
             expression(cast<VarDecl>(Each.getCapturedVar())->getInit());
     return Made;
   }
+  if (isa<CXXNullPtrLiteralExpr>(E))
+    return outline::constant(0);
   if (isa<UnaryExprOrTypeTraitExpr>(E))
     return {Kind::SizeOf, textOf(E)};
   if (isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr>(E))

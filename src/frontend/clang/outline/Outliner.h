@@ -15,6 +15,12 @@ namespace gangway {
 std::unique_ptr<clang::ASTConsumer> createOutliner(clang::Preprocessor &PP,
                                                    llvm::StringRef Folder);
 
+/// The type of the elements, if `T` is a `std::vector` of data that leads
+/// nowhere else. Otherwise it is null.
+clang::QualType elementOfVector(clang::QualType T);
+/// The pointer type that a vector's iterator stands for, or else null.
+clang::QualType pointerOfIterator(clang::QualType T);
+
 class Outliner {
 public:
   using Node = outline::Node;
@@ -33,6 +39,8 @@ private:
   /// These describe a variable at its first use, and give its id.
   std::string addVariable(const clang::ValueDecl &D);
   std::string addThis();
+  /// Gives nothing unless `E` builds a struct of the user's.
+  std::optional<Node> addTemporary(const clang::Expr &E);
   void describeType(clang::QualType T, outline::Variable &V);
 
   // Statements.cpp
@@ -44,6 +52,7 @@ private:
   Node unplacedStatement(const clang::Stmt &S);
   Node loop(const clang::ForStmt &For);
   void appendDeclaration(const clang::VarDecl &V, Node &To);
+  void appendStart(const std::string &Id, const clang::Expr *First, Node &To);
   void place(const clang::Stmt &S, Node &N) const;
 
   // Expressions.cpp
@@ -52,6 +61,8 @@ private:
   Node other(const clang::Stmt &S);
   Node unary(const clang::UnaryOperator &E);
   Node call(const clang::CallExpr &E);
+  std::optional<Node> vectorMethod(const clang::CXXMemberCallExpr &E);
+  Node iteratorOperator(const clang::CXXOperatorCallExpr &E);
   Node call(const clang::FunctionDecl *Callee,
             llvm::ArrayRef<const clang::Expr *> Arguments,
             const clang::Expr *Object);
@@ -65,6 +76,8 @@ private:
   const clang::FunctionDecl *Current = nullptr;
   /// The last line of the innermost block.
   unsigned BlockEnd = 0;
+  /// The statement whose expression is being described, if it is only that.
+  Node *OpenStatement = nullptr;
   /// A local reference is described as what it is bound to.
   llvm::DenseMap<const clang::Decl *, Node> References;
 };

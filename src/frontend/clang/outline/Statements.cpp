@@ -1,6 +1,7 @@
 #include "frontend/clang/outline/Outliner.h"
 
 #include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -37,22 +38,26 @@ void Outliner::appendDeclaration(const VarDecl &V, Node &To) {
     return;
   }
   const std::string Id = addVariable(V);
-  if (V.hasGlobalStorage())
-    return;
+  if (!V.hasGlobalStorage())
+    appendStart(Id, V.getInit(), To);
+}
+
+void Outliner::appendStart(const std::string &Id, const Expr *First, Node &To) {
   To.Parts.push_back({Kind::Declaration, "", Id});
   const Node Name{Kind::Name, "", Id};
-  const auto *List = dyn_cast_or_null<InitListExpr>(
-      V.hasInit() ? V.getInit()->IgnoreImplicit() : nullptr);
-  const RecordDecl *Record = V.getType()->getAsRecordDecl();
-  if (List && Record && List->getNumInits() == Record->getNumFields())
+  const auto *List =
+      First ? dyn_cast<InitListExpr>(First->IgnoreImplicit()) : nullptr;
+  const RecordDecl *Record =
+      List ? List->getType()->getAsRecordDecl() : nullptr;
+  if (Record && List->getNumInits() == Record->getNumFields())
     for (const auto [Field, Value] : llvm::zip(Record->fields(), List->inits()))
       To.Parts.push_back({Kind::Assign,
                           "",
                           "",
                           {{Kind::Member, "", addVariable(*Field), {Name}},
                            expression(Value)}});
-  else if (V.hasInit())
-    To.Parts.push_back({Kind::Assign, "", "", {Name, expression(V.getInit())}});
+  else if (First)
+    To.Parts.push_back({Kind::Assign, "", "", {Name, expression(First)}});
 }
 
 /// A `Loop` is one that OpenACC can share out.
@@ -106,8 +111,12 @@ Outliner::Node Outliner::unplacedStatement(const Stmt &S) {
         llvm::append_range(All.Parts, unplacedStatement(*Part).Parts);
     return All.Parts.size() == 1 ? All.Parts[0] : All;
   };
-  if (const auto *E = dyn_cast<Expr>(&S))
-    return With(Kind::Simple, {expression(E)});
+  if (const auto *E = dyn_cast<Expr>(&S)) {
+    Node All{Kind::Simple};
+    const llvm::SaveAndRestore Outer(OpenStatement, &All);
+    All.Parts.push_back(expression(E));
+    return All;
+  }
   if (const auto *List = dyn_cast<DeclStmt>(&S)) {
     Node All{Kind::Simple};
     for (const Decl *D : List->decls())
@@ -197,7 +206,8 @@ void Outliner::appendStatement(const Stmt *S, Node &Block) {
     Block.Parts.push_back({Kind::Label, Label->getName()});
     appendStatement(Label->getSubStmt(), Block);
   } else if (const auto *Case = dyn_cast_or_null<SwitchCase>(S)) {
-    Block.Parts.push_back({Kind::Label});
+    Block.Parts.push_back(
+        {Kind::Label, "", isa<DefaultStmt>(Case) ? "default" : ""});
     appendStatement(Case->getSubStmt(), Block);
   } else if (S) {
     Block.Parts.push_back(statement(S));

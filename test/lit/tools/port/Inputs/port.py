@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Ports the program in the working folder, and compares it with the serial one.
 
-usage: port.py BIN [--gcc] [--mpi] SOURCE...
+usage: port.py BIN [--gcc] [--mpi] [--vectors] SOURCE...
 
 The program's arguments are a size, a number of steps and a mode. It is ported in
 mode 0, and compared on the emulated device at another size, in modes 0 and 1.
@@ -36,7 +36,7 @@ def run(*command: str, **variables: str) -> subprocess.CompletedProcess[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser()
-    for switch in "--gcc", "--mpi":
+    for switch in "--gcc", "--mpi", "--vectors":
         parser.add_argument(switch, action="store_true")
     parser.add_argument("bin")
     parser.add_argument("sources", nargs="+")
@@ -67,6 +67,7 @@ def main() -> None:
     run(ours, *build, "serial")
     serial = [output("./serial", mode) for mode in (0, 1)]
     port = ["gangway", "port", "--no-profile", "-o", "port.patch"]
+    port += ["--vectors"] if given.vectors else []
     port += ["--build", shlex.join([usual, *build, "program"]), "--"]
     print(run(*port, *launcher, "./program", "40", "4", "0").stderr)
     run("patch", "--binary", "-p1", "-i", "port.patch")
