@@ -65,6 +65,17 @@ Function *defineTakeOrPay(Module &M) {
   return F;
 }
 
+/// Holds an offer's address, for each call to load anew. The register allocator
+/// would take long to keep the addresses of many offers across all their calls.
+GlobalVariable *slotOf(Function &Offer) {
+  Module &M = *Offer.getParent();
+  const std::string Name = (Offer.getName() + ".slot").str();
+  return M.getOrInsertGlobal(Name, Offer.getType(), [&] {
+    return new GlobalVariable(M, Offer.getType(), /*isConstant=*/true,
+                              GlobalValue::PrivateLinkage, &Offer, Name);
+  });
+}
+
 /// Whether a call by the name of `F` comes straight to this definition. The
 /// linker's `--wrap` or another library may put other code in between.
 Value *emitIsItsOwn(IRBuilderBase &B, Function &F) {
@@ -127,9 +138,11 @@ Value *defineOffer(IRBuilderBase &Start, Function &Settle) {
 }
 
 Value *emitTakeOrPay(IRBuilderBase &B, Function *Offer, Value *Debt) {
-  Constant *None = ConstantPointerNull::get(B.getPtrTy());
+  Value *Address = ConstantPointerNull::get(B.getPtrTy());
+  if (Offer)
+    Address = B.CreateLoad(B.getPtrTy(), slotOf(*Offer), /*isVolatile=*/true);
   return B.CreateCall(defineTakeOrPay(*B.GetInsertBlock()->getModule()),
-                      {Offer ? Offer : None, Debt});
+                      {Address, Debt});
 }
 
 } // namespace gangway

@@ -24,7 +24,9 @@ Places findFirst(Places Starts, InstructionTest Stops) {
   for (size_t Next = 0; Next < Starts.size(); ++Next) {
     Instruction *I = Starts[Next];
     bool Stopped = Stops(*I);
-    for (; !Stopped && !I->isTerminator(); Stopped = Stops(*I))
+    // A walk ends where another starts, or the time would be quadratic.
+    for (; !Stopped && !I->isTerminator() && !Starts.contains(I->getNextNode());
+         Stopped = Stops(*I))
       I = I->getNextNode();
     if (Stopped)
       Found.insert(I);
