@@ -112,6 +112,22 @@ bool Patch::has(const Node &Statement, Slot Where) const {
          Next->first.Where == Where;
 }
 
+void Patch::joinKernels(const Node &First, const Node &Second) {
+  const auto End = Added.find({&First, Slot::EndConstruct, "end kernels"});
+  const auto Start = Added.find({&Second, Slot::Construct, "kernels"});
+  const auto Earlier = Added.find({&First, Slot::Construct, "kernels"});
+  // A line between them, such as an `#if`, may hold what the build has left
+  // out.
+  if (End == Added.end() || Start == Added.end() || Earlier == Added.end() ||
+      Second.Line != First.EndLine + 1 ||
+      Earlier->second.text() != Start->second.text() ||
+      has(First, Slot::After) || has(First, Slot::Exit) ||
+      has(Second, Slot::Enter) || has(Second, Slot::Before))
+    return;
+  Added.erase(End);
+  Added.erase(Start);
+}
+
 bool Patch::addRoutine(const Function &F, const std::string &Level) {
   bool IsPlaced = false;
   for (const outline::Unit &U : P->Units)

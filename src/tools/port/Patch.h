@@ -63,6 +63,10 @@ public:
   bool addRoutine(const Function &F, const std::string &Level);
   bool addDeclare(const Variable &Global);
 
+  /// Makes one `kernels` construct of two around neighbouring statements, if
+  /// their clauses are the same and no other line stands between them.
+  void joinKernels(const Node &First, const Node &Second);
+
   /// By the files' paths in the copy.
   [[nodiscard]] std::map<std::string, PatchedFile> files() const;
   /// In the unified format, for `patch -p1` or `git apply`.

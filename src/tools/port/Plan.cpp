@@ -77,6 +77,55 @@ bool writeKernels(const Effects &E, Plan &Made, Lessons &Learnt) {
   return Learnt.Left.size() == Known;
 }
 
+/// Whether it makes a library's call that `Matches`, or its callees do.
+bool reachesLibrary(const Program &P, const Node &Statement,
+                    function_ref<bool(StringRef)> Matches) {
+  return mayCall(P, Statement, [&](const Node &Call) {
+    return !P.calleeOf(Call) && Matches(StringRef(Call.Text).lower());
+  });
+}
+
+/// Starts the device before the program starts its timer, so that the time that
+/// it prints is that of its work.
+void startDevice(const Function &Main, const Program &P, const Sources &Text,
+                 Plan &Made) {
+  const Node *Timer = nullptr;
+  for (const Node &S : Main.Body.Parts) {
+    // The program may choose its device, or MPI may.
+    if (reachesLibrary(P, S, [](StringRef Name) {
+          return Name.starts_with("acc_") || Name.starts_with("mpi_init");
+        }))
+      Timer = nullptr;
+    else if (!Timer && reachesLibrary(P, S, [](StringRef Name) {
+               return Name.contains("time") || Name.contains("clock") ||
+                      Name == "now";
+             }))
+      Timer = &S;
+    const std::set<const Function *> Callees = functionsUnder(P, S);
+    if (none_of(make_first_range(Made.Chosen.Kernels), [&](const Node *K) {
+          return P.contains(S, *K) || Callees.contains(&P.functionOf(*K));
+        }))
+      continue;
+    if (Timer && Text.hasRoomBefore(*Timer))
+      Made.Directives.at({Timer, Slot::Enter, "init", "", INT32_MAX});
+    return;
+  }
+}
+
+void polish(const Program &P, const Sources &Text, Plan &Made) {
+  const std::map<const Node *, Kernel> &Kernels = Made.Chosen.Kernels;
+  // From the last, so that each construct still has its own directive.
+  for (const Node *S : reverse(make_first_range(Kernels)))
+    if (S != P.parentOf(*S)->Parts.data())
+      Made.Directives.joinKernels(*(S - 1), *S);
+  // A program that has directives has started its device in its own way.
+  if (none_of(make_second_range(Kernels),
+              [](const Kernel &K) { return K.Is == Kernel::Form::Given; }))
+    for (const Function *F : P.BottomUp)
+      if (F->IsMain)
+        startDevice(*F, P, Text, Made);
+}
+
 } // namespace
 
 Anchor constructOf(const Kernel &K) {
@@ -98,8 +147,11 @@ Plan makePlan(const Effects &E, const Sources &Text, const Shares &Times,
       return Made;
     Placer Data(E, Text, Learnt, Made);
     if (writeKernels(E, Made, Learnt) &&
-        all_of(E.P.BottomUp, [&](const Function *F) { return Data.place(*F); }))
+        all_of(E.P.BottomUp,
+               [&](const Function *F) { return Data.place(*F); })) {
+      polish(E.P, Text, Made);
       return Made;
+    }
   }
 }
 

@@ -332,4 +332,16 @@ std::set<const Function *> functionsUnder(const Program &P,
   return Found;
 }
 
+bool mayCall(const Program &P, const Node &Statement,
+             function_ref<bool(const Node &)> Matches) {
+  bool Found = false;
+  const auto Visit = [&](const Node &, const Node &N) {
+    Found |= N.What == Kind::Call && Matches(N);
+  };
+  forEachNode(Statement, Visit);
+  for (const Function *Callee : functionsUnder(P, Statement))
+    forEachNode(Callee->Body, Visit);
+  return Found;
+}
+
 } // namespace gangway::port

@@ -137,6 +137,9 @@ private:
 /// The functions that a statement calls, and all that those do.
 std::set<const Function *> functionsUnder(const Program &P,
                                           const Node &Statement);
+/// Whether the statement or one of those functions has a call that `Matches`.
+bool mayCall(const Program &P, const Node &Statement,
+             llvm::function_ref<bool(const Node &)> Matches);
 
 } // namespace gangway::port
 

@@ -12,18 +12,6 @@ bool hasClause(const Path &Array) {
   return Array.Steps.size() == 1 || Array.isIndirect();
 }
 
-/// Whether it makes a call of that name, or something that it calls does.
-bool mayCall(const Program &P, const Node &Statement, StringRef Suffix) {
-  bool Found = false;
-  const auto Visit = [&](const Node &, const Node &N) {
-    Found |= N.What == Kind::Call && StringRef(N.Text).ends_with(Suffix);
-  };
-  forEachNode(Statement, Visit);
-  for (const Function *Callee : functionsUnder(P, Statement))
-    forEachNode(Callee->Body, Visit);
-  return Found;
-}
-
 /// Takes in the statements that share the first line and the last.
 void widenToLines(const Node &Block, ArrayRef<Node> &Span) {
   const ArrayRef<Node> All = Block.Parts;
@@ -38,11 +26,15 @@ void widenToLines(const Node &Block, ArrayRef<Node> &Span) {
 } // namespace
 
 bool Placer::mayAbandon(const Node &S, const Path &Array) const {
+  const auto Calls = [&](StringRef Suffix) {
+    return mayCall(P, S, [&](const Node &Call) {
+      return StringRef(Call.Text).ends_with(Suffix);
+    });
+  };
   // A handler that can see any other array lies within its region.
   return !Current->isFortran() &&
-         (mayCall(P, S, "longjmp") ||
-          (!Current->IsMain && !isLocal(Array, *Current) &&
-           mayCall(P, S, "throw")));
+         (Calls("longjmp") ||
+          (!Current->IsMain && !isLocal(Array, *Current) && Calls("throw")));
 }
 
 std::optional<Section> Placer::name(const Path &Array, Need Wanted,
