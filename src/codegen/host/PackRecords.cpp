@@ -13,7 +13,7 @@ namespace gangway {
 namespace {
 
 /// By their offsets.
-using Stores = std::multimap<int64_t, StoreInst *>;
+using FieldStores = std::multimap<int64_t, StoreInst *>;
 
 /// Fewer stores than this are cheaper than a copy.
 constexpr size_t LeastConstants = 4;
@@ -28,7 +28,7 @@ bool storesConstant(const StoreInst *Store) {
 
 /// Gives the record's bytes, with zeros in place of all that is not constant.
 /// Null if two stores overlap.
-Constant *templateOf(const AllocaInst &Record, const Stores &All) {
+Constant *templateOf(const AllocaInst &Record, const FieldStores &All) {
   const DataLayout &Layout = Record.getDataLayout();
   SmallVector<Constant *> Fields;
   int64_t Filled = 0;
@@ -52,7 +52,8 @@ Constant *templateOf(const AllocaInst &Record, const Stores &All) {
   return ConstantStruct::getAnon(Record.getContext(), Fields, /*Packed=*/true);
 }
 
-void pack(AllocaInst &Record, const Stores &All, const DominatorTree &Order) {
+void pack(AllocaInst &Record, const FieldStores &All,
+          const DominatorTree &Order) {
   Instruction *First = All.begin()->second;
   for (StoreInst *Store : make_second_range(All)) {
     Store->setVolatile(true);
@@ -80,7 +81,7 @@ void pack(AllocaInst &Record, const Stores &All, const DominatorTree &Order) {
 } // namespace
 
 void packRecords(Function &F) {
-  MapVector<AllocaInst *, Stores> Records;
+  MapVector<AllocaInst *, FieldStores> Records;
   for (StoreInst *Store : instructionsOf<StoreInst>(F)) {
     int64_t Offset = 0;
     auto *Local = dyn_cast<AllocaInst>(GetPointerBaseWithConstantOffset(

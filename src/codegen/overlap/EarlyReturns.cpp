@@ -67,7 +67,7 @@ Function *defineTakeOrPay(Module &M) {
 
 /// Holds an offer's address, for each call to load anew. The register allocator
 /// would take long to keep the addresses of many offers across all their calls.
-GlobalVariable *slotOf(Function &Offer) {
+GlobalVariable *slotOfOffer(Function &Offer) {
   Module &M = *Offer.getParent();
   const std::string Name = (Offer.getName() + ".slot").str();
   return M.getOrInsertGlobal(Name, Offer.getType(), [&] {
@@ -140,7 +140,8 @@ Value *defineOffer(IRBuilderBase &Start, Function &Settle) {
 Value *emitTakeOrPay(IRBuilderBase &B, Function *Offer, Value *Debt) {
   Value *Address = ConstantPointerNull::get(B.getPtrTy());
   if (Offer)
-    Address = B.CreateLoad(B.getPtrTy(), slotOf(*Offer), /*isVolatile=*/true);
+    Address =
+        B.CreateLoad(B.getPtrTy(), slotOfOffer(*Offer), /*isVolatile=*/true);
   return B.CreateCall(defineTakeOrPay(*B.GetInsertBlock()->getModule()),
                       {Address, Debt});
 }

@@ -236,7 +236,8 @@ private:
                                      S.Parts[0].What == Kind::Call
                                  ? P.calleeOf(S.Parts[0])
                                  : nullptr;
-    if (!Callee || Callee->Callers.size() != 1 || Callee->IsAddressTaken)
+    if (!Callee || Callee->Callers.size() != 1 || Callee->IsAddressTaken ||
+        !Callee->hasPrototype())
       return;
     const size_t Before = K.Inner.size();
     if (!addInnerLoops(Callee->Body, K))

@@ -144,7 +144,7 @@ bool Patch::addRoutine(const Function &F, const std::string &Level) {
                                 "routine " + Level, U.IsFortran,
                                 U.IsFixedForm});
     }
-  // A lambda needs none.
+  // A lambda needs none, nor does a method that its class defines.
   return IsPlaced || !F.isFortran();
 }
 

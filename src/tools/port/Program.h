@@ -37,6 +37,11 @@ struct Function : outline::Function {
   bool IsShared = false;
 
   [[nodiscard]] bool isFortran() const { return Unit->IsFortran; }
+  /// Whether a `routine` directive has a place.
+  [[nodiscard]] bool hasPrototype() const {
+    return std::ranges::count(Unit->Prototypes, Id, &outline::Prototype::Id) !=
+           0;
+  }
 };
 
 /// Looks through parentheses, and through an argument's keyword.

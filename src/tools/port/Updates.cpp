@@ -14,7 +14,7 @@ bool writes(ArrayRef<const Use *> Uses) {
                 [](const Use *Each) { return Each->How == Access::Write; });
 }
 
-std::vector<const Use *> pointersTo(ArrayRef<Use> Uses) {
+std::vector<const Use *> addressesOf(ArrayRef<Use> Uses) {
   std::vector<const Use *> All;
   append_range(All, make_pointer_range(Uses));
   return All;
@@ -257,7 +257,7 @@ void Placer::keepCurrentIn(const Node &S, const Path &Array) {
     return keepCurrent(S.Parts, Array);
   if (Chosen.Kernels.contains(&S))
     return;
-  const std::vector<const Use *> Uses = hostUses(pointersTo(E.own(S)), Array);
+  const std::vector<const Use *> Uses = hostUses(addressesOf(E.own(S)), Array);
   const bool CallsDevice = NeededByCalls[&S].contains(Array);
   const bool IsBetween =
       CallsDevice && any_of(Uses, [](const Use *Each) { return Each->Callee; });

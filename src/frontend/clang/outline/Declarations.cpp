@@ -232,7 +232,9 @@ std::optional<Outliner::Node> Outliner::addTemporary(const Expr &E) {
 void Outliner::addFunction(const FunctionDecl &F) {
   const unsigned First = Sources.getExpansionLineNumber(F.getOuterLocStart());
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
-  if (F.isFirstDecl() && !isLambdaCallOperator(&F))
+  // A method that its class defines is a routine wherever a construct calls it,
+  // and GCC takes no `routine` there.
+  if (F.isFirstDecl() && !(Method && F.doesThisDeclarationHaveABody()))
     Result.Prototypes.push_back({idOf(F), fileOf(F.getLocation()), First});
   if (!F.doesThisDeclarationHaveABody() || F.isDefaulted())
     return;
