@@ -233,6 +233,10 @@ Result cuEventCreate(Event *E, unsigned) {
   return call(__func__, [&] { *E = new EventTag; });
 }
 
+Result cuEventDestroy_v2(Event E) {
+  return call(__func__, [&] { delete E; });
+}
+
 Result cuEventRecord(Event E, Stream S) {
   return call(__func__, [&] { *E = {S, S ? live(S).Added : 0}; });
 }

@@ -82,7 +82,9 @@ bool mayFuseAtRunTime(const Launch &L) {
     return Request.Optimistic && !L.G.ManyGangs && L.G.MaxLanes == 1 &&
            IsShortAndPlain(Code, nullptr);
   const Band &Nest = *Request.Bands.of(Calls[0]);
-  return L.S.isFlat() && L.S.Style != Walk::Tile &&
+  // A program may count on one lane to keep the order, whatever it has
+  // promised.
+  return L.S.isFlat() && L.G.MaxLanes > 1 && L.S.Style != Walk::Tile &&
          Nest.Depth <= IterationDepth && Nest.Carried.Fields.empty() &&
          Nest.Arrays.empty() && !isInCycle(*Calls[0]->getParent()) &&
          IsShortAndPlain(Code, Calls[0]) &&

@@ -281,6 +281,9 @@ void SeparateData::useDevice(Region &R, abi::Item &I) {
     if (!Section.empty() && !M->Host.contains(Section))
       joinIfInPieces(R, I, Section);
     escape(*M);
+    if (!M->Host.contains(Section))
+      for (Mapping *Other : Table.findAll(Section))
+        escape(*Other);
     I.Device = toPointer(M->toDevice(baseOf(I)));
   } else if (I.Base && !(I.Flags & abi::IfPresent) &&
              !isDeviceAddress(baseOf(I))) {

@@ -54,6 +54,7 @@ void SeparateData::escape(Mapping &First) {
     if (M.HasEscaped)
       continue;
     Swaps.fix(M, nullptr);
+    Dev.bringArraysHome();
     M.HasEscaped = true;
     for (const auto &[Holder, A] : M.Attachments)
       if (Mapping *Target = Table.findByBase(A.Host))

@@ -300,6 +300,8 @@ public:
   /// start them. A wait or any other work in their queue starts them too.
   virtual bool holdsLaunches(Queue &) { return false; }
   virtual void startHeldLaunches() {}
+  /// Waits for fused kernels that keep an array in a spare copy.
+  virtual void bringArraysHome() {}
   /// Waits for the outputs of a launch that did not.
   virtual void collect(Queue &, const PendingOutputs &, void * /*To*/, Lock *) {
   }

@@ -9,12 +9,27 @@
 #include "runtime/managed/Frames.h"
 
 #include <cinttypes>
+#include <fstream>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <utility>
 
 namespace gangway::runtime {
 namespace {
+
+/// A batch system limits it with a control group, and kills a job that takes
+/// more.
+uint64_t memoryOfJob() {
+  uint64_t Least = hostMemory();
+  std::ifstream Groups("/proc/self/cgroup");
+  for (std::string Line; std::getline(Groups, Line);)
+    for (std::string Group = Line.starts_with("0::") ? Line.substr(3) : "";
+         !Group.empty(); Group.erase(Group.rfind('/')))
+      if (uint64_t Limit = 0;
+          std::ifstream("/sys/fs/cgroup" + Group + "/memory.max") >> Limit)
+        Least = std::min(Least, Limit);
+  return Least;
+}
 
 /// Programs often declare far larger arrays than they use, and pinning takes
 /// memory for every page.
@@ -45,6 +60,7 @@ public:
 
   Address allocate(uint64_t Bytes, uint64_t Alignment);
   Block *find(Address A);
+  void markQueued(Range Host);
   void release(const Block &Gone);
   void addStatic(Range Array);
   void removeStatic(Range Array);
@@ -61,9 +77,9 @@ private:
     return Pool.held() + StaticBytes + Bytes <= Budget;
   }
 
-  /// Half of the memory, which the ranks on this machine share.
+  /// Half of the job's memory, which the ranks on this machine share.
   const uint64_t Budget =
-      hostMemory() / 2 / (placement() ? placement()->LocalRanks : 1);
+      memoryOfJob() / 2 / (placement() ? placement()->LocalRanks : 1);
   MemoryPool Pool{obtainChunk, returnChunk};
   std::map<Address, uint64_t> Chunks;
   std::map<Address, Block> Blocks;
@@ -131,6 +147,14 @@ Heap::Block *Heap::find(Address A) {
              : nullptr;
 }
 
+void Heap::markQueued(Range Host) {
+  if (Block *First = find(Host.Begin))
+    First->HasQueuedCopy = true;
+  for (auto Next = Blocks.lower_bound(Host.Begin);
+       Next != Blocks.end() && Next->first < Host.End; ++Next)
+    Next->second.HasQueuedCopy = true;
+}
+
 void Heap::release(const Block &Gone) {
   Pool.give(Gone.Start);
   Blocks.erase(Address{Gone.Bytes.Begin});
@@ -196,12 +220,11 @@ int64_t sizeOfPinned(Address A) {
   return Block ? static_cast<int64_t>(Block->Bytes.size()) : -1;
 }
 
-void noteQueuedCopy(Address A) {
-  if (!PinnedFrames.holds(A))
+void noteQueuedCopy(Range Host) {
+  if (!PinnedFrames.holds(Host.Begin))
     return;
   const std::lock_guard Guard(Heap::get().Mutex);
-  if (Heap::Block *Block = Heap::get().find(A))
-    Block->HasQueuedCopy = true;
+  Heap::get().markQueued(Host);
 }
 
 void pinStatic(Range Array) {

@@ -18,8 +18,9 @@ Address allocatePinned(uint64_t Bytes, uint64_t Alignment);
 bool releasePinned(Address A);
 /// -1 if the address is not of this heap.
 int64_t sizeOfPinned(Address A);
-/// A queue may copy the block that holds `A` after the directive has ended.
-void noteQueuedCopy(Address A);
+/// A queue may copy the blocks that hold those bytes after the directive has
+/// ended.
+void noteQueuedCopy(Range Host);
 
 void pinStatic(Range Array);
 void unpinStatic(Range Array);

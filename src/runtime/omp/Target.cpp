@@ -31,6 +31,13 @@ constinit std::atomic<int> SharedNumber = -1;
 int countDevices() {
   return std::max(acc_get_num_devices(acc_get_device_type()), SharedNumber + 1);
 }
+/// Whether the program has been told the host's number.
+constinit std::atomic<bool> KnowsHost = false;
+
+int numberOfHost() {
+  KnowsHost = true;
+  return countDevices();
+}
 int currentDevice() { return acc_get_device_num(acc_get_device_type()); }
 void selectDevice(int Number) {
   acc_set_device_num(Number, acc_get_device_type());
@@ -136,14 +143,20 @@ bool gangway_omp_await_tasks() {
 }
 
 int omp_get_num_devices() { return countDevices(); }
-int omp_get_initial_device() { return countDevices(); }
-int omp_get_device_num() { return countDevices(); }
+int omp_get_initial_device() { return numberOfHost(); }
+int omp_get_device_num() { return numberOfHost(); }
 int omp_get_default_device() { return currentDevice(); }
 
 void omp_set_default_device(int Number) {
   if (const auto &Rank = gangway::runtime::placement();
-      Rank && Number == Rank->LocalRank && Number >= countDevices())
+      Rank && Number == Rank->LocalRank && Number >= countDevices()) {
+    if (KnowsHost)
+      stop("rank " + std::to_string(Rank->Rank) + " asks for device " +
+           std::to_string(Number) + ", but there are only " +
+           std::to_string(countDevices()) +
+           "; take the number modulo omp_get_num_devices()");
     SharedNumber = Number;
+  }
   if (isHost(Number))
     stop("the host cannot be the default device; give the directives "
          "'device(omp_get_initial_device())', or set ACC_DEVICE_TYPE=host");
@@ -152,7 +165,7 @@ void omp_set_default_device(int Number) {
 
 // For Fortran that does not use `omp_lib`.
 int omp_get_num_devices_() { return countDevices(); }
-int omp_get_initial_device_() { return countDevices(); }
+int omp_get_initial_device_() { return numberOfHost(); }
 int omp_get_default_device_() { return currentDevice(); }
 void omp_set_default_device_(const int *Number) {
   omp_set_default_device(*Number);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace gangway::runtime {
 namespace {
@@ -135,6 +136,8 @@ void LaunchLine::run(LoadedRule &Rule, std::span<Launch> Launches) {
           IsTimed || Rule.HasWon ? std::nullopt : timesOf(Rule)) {
     const auto [Apart, Fused] = *Times;
     notifyTrial(Dev, Launches.front().K->Where, Launches.size(), Apart, Fused);
+    for (cuda::Event Each : std::exchange(Rule.Trial, {}))
+      Api.EventDestroy(Each);
     IsUsed = Rule.HasWon = Fused < Apart;
     if (!IsUsed)
       Book.drop(Rule);
@@ -208,6 +211,20 @@ void LaunchLine::start(const Launch &One, void *Its, size_t Bytes) {
               &One.K->Where);
   if (One.Work)
     Timer.stop(Stream, Laps);
+}
+
+void LaunchLine::noteArrival() {
+  constexpr int64_t LongPause = 100'000;
+  if (Last)
+    Pauses[Last] = abi::now() - LeftAt > LongPause ? Pauses[Last] + 1 : 0;
+}
+
+void LaunchLine::noteDeparture(const abi::Kernel &K) {
+  // Once could be the system's doing.
+  if (Pauses[&K] > 1)
+    flush();
+  Last = &K;
+  LeftAt = abi::now();
 }
 
 void LaunchLine::flush() {

@@ -36,6 +36,10 @@ public:
     return Which && (!Held.empty() || Book.root().after(Which));
   }
   void add(Launch New, void *Its);
+  /// Stand around each launch of an `async` queue. A kernel after which the
+  /// host has been busy for long is not held, so that the two overlap.
+  void noteArrival();
+  void noteDeparture(const abi::Kernel &K);
   bool holdsAny() const { return !Held.empty() || Batches.holdsAny(); }
   void flush();
   /// The kernels are about to be unloaded.
@@ -66,6 +70,10 @@ private:
   std::string Arguments;
   /// Where the held launches lead in the book.
   const RuleBook::Node *At = nullptr;
+  /// By kernel: how often in a row a long pause has followed it.
+  std::unordered_map<const abi::Kernel *, unsigned> Pauses;
+  const abi::Kernel *Last = nullptr;
+  int64_t LeftAt = 0;
   /// Kept from step to step, so that none allocates.
   std::string OfStep;
 };

@@ -67,6 +67,12 @@ const RuleBook::Node *RuleBook::Node::after(const KnownLaunch *Launch) const {
 }
 
 void RuleBook::count(Series &Ended) {
+  // A program's set-up leaves many that never come back.
+  if (Records.size() == MostRecords && Ended.Launches.size() > 1 &&
+      ++Refused % MostRecords == 1)
+    std::erase_if(Records, [](const auto &Known) {
+      return Known.second.Count == 1 && !Known.second.IsDue;
+    });
   if (Ended.Launches.size() > 1 &&
       (Records.size() < MostRecords || Records.contains(Ended.Hash))) {
     Record &One = Records[Ended.Hash];

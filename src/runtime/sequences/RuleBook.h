@@ -92,6 +92,8 @@ private:
   uint32_t Capability;
   uint64_t Capacity;
   std::unordered_map<uint64_t, Record> Records;
+  /// The series that have found `Records` full.
+  uint64_t Refused = 0;
   std::vector<Record *> Due;
   std::vector<cuda::Module> Modules;
   std::list<LoadedRule> Rules;

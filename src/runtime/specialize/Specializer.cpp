@@ -144,7 +144,7 @@ std::string Specializer::readFromCache(const KernelCache::Entry &Wanted) {
 }
 
 void Specializer::request(HelperJob Job, double Work) {
-  Due.emplace_back(Work, std::move(Job));
+  Traces.emplace_back(Work, std::move(Job));
 }
 
 void Specializer::lookUp(KernelState &State, Kind &One) {
@@ -181,6 +181,7 @@ bool Specializer::isDue(KernelState &State, const Kind &One, bool IsEnding) {
 }
 
 void Specializer::startHelper(bool IsEnding) {
+  std::vector<std::pair<double, HelperJob>> Due;
   for (auto &[K, State] : Kernels) {
     // A short run ends before a fact that changes has made too many kinds.
     constexpr ptrdiff_t FewKinds = 4;
@@ -201,22 +202,29 @@ void Specializer::startHelper(bool IsEnding) {
             {KernelCache::nameOf(State.Digest, One.Facts), One.Facts}}});
     }
   }
+  // Traces take longer and gain less, so kernels do not wait for them.
+  const auto Hottest = [](auto &Job) { return Job.first; };
+  std::ranges::sort(Due, std::greater(), Hottest);
+  if (Due.empty() || IsEnding) {
+    std::ranges::sort(Traces, std::greater(), Hottest);
+    std::ranges::move(Traces, std::back_inserter(Due));
+    Traces.clear();
+  }
   if (Due.empty())
     return;
   if (!HelperPath)
     HelperPath =
         Cache->isWritable() ? Helper::find(Due[0].second.Images[0]) : "";
   if (HelperPath->empty())
-    return Due.clear();
+    return;
   // The hottest go first, and only as many as fit a command line.
   constexpr size_t MostJobs = 256;
-  std::ranges::sort(Due, std::greater(), [](auto &Job) { return Job.first; });
+
   Due.resize(std::min(Due.size(), MostJobs));
   std::vector<HelperJob> Jobs;
   Jobs.reserve(Due.size());
   for (auto &[Work, Job] : Due)
     Jobs.push_back(std::move(Job));
-  Due.clear();
   Running.emplace(*HelperPath, *Cache, Capability, std::move(Jobs));
 }
 

@@ -61,7 +61,7 @@ public:
 
   /// Empty if the cache lacks it.
   std::string readFromCache(const KernelCache::Entry &Wanted);
-  /// Adds a job to the helper's next run, which takes the most work first.
+  /// Adds a trace's job. Those with the most work go first.
   void request(HelperJob Job, double Work);
   /// Collects the helper's results and starts it again, if it is time to.
   void runHelper();
@@ -98,7 +98,7 @@ private:
   std::optional<KernelCache> Cache;
   std::optional<std::string> HelperPath;
   std::optional<Helper> Running;
-  std::vector<std::pair<double, HelperJob>> Due;
+  std::vector<std::pair<double, HelperJob>> Traces;
   uint64_t HelperRuns = 0;
   uint64_t ModulesSeen = 0;
   std::unordered_map<const abi::Kernel *, KernelState> Kernels;

@@ -39,7 +39,9 @@ void *allocate(HeapKind Kind, size_t Bytes, std::align_val_t Alignment) {
 void *move(void *Old, size_t OldBytes, size_t Bytes) {
   void *New = nullptr;
   if (Bytes != 0) {
-    New = allocate(__gw_heap_kind(Old), Bytes);
+    // Only the plain heap grows a block without copying it each time.
+    const HeapKind Kind = __gw_heap_kind(Old);
+    New = Kind == HeapKind::Pinned ? nullptr : allocate(Kind, Bytes);
     New = New ? New : std::malloc(Bytes);
     if (!New)
       return nullptr;

@@ -86,7 +86,7 @@ bool forEachSolution(const Point &Strides, const Bounds &Range, int64_t Least,
 }
 
 bool mayOverlap(const Box &A, const Box &B) {
-  if (A.Array != B.Array)
+  if (A.Array != B.Array || A.begin() >= B.end() || B.begin() >= A.end())
     return false;
   SmallVector<Term, size_t{2} * Rank> Terms;
   const auto Add = [&](int64_t Stride, int64_t Count) {
@@ -109,6 +109,9 @@ bool mayOverlap(const Box &A, const Box &B) {
 }
 
 bool covers(const Box &Outer, const Box &Inner) {
+  if (Outer.Array != Inner.Array || Outer.Bytes < Inner.Bytes ||
+      Inner.begin() < Outer.begin() || Inner.end() > Outer.end())
+    return false;
   Point Room = Outer.Counts;
   for (const auto [Stride, Count] : zip(Inner.Strides, Inner.Counts)) {
     const auto *Same = find(Outer.Strides, Stride);
@@ -121,7 +124,7 @@ bool covers(const Box &Outer, const Box &Inner) {
   const int64_t Gap = Inner.Offset - Outer.Offset;
   forEachSolution(Outer.Strides, {{}, Room}, Gap + Inner.Bytes - Outer.Bytes,
                   Gap, [&](const Point &) { return !(Fits = true); });
-  return Fits && Outer.Array == Inner.Array && Outer.Bytes >= Inner.Bytes;
+  return Fits;
 }
 
 std::optional<Point> distance(const Box &A, const Box &B) {
@@ -140,25 +143,30 @@ std::optional<Point> distance(const Box &A, const Box &B) {
   return IsOnly ? Only : std::nullopt;
 }
 
-double footprint(ArrayRef<Box> Boxes) {
-  const auto BytesOf = [](const Box &One) {
-    auto Bytes = double(One.Bytes);
-    for (const auto [Stride, Count] : zip(One.Strides, One.Counts))
-      Bytes *= Stride != 0 ? double(Count) : 1;
-    return Bytes;
-  };
-  SmallVector<const Box *> Distinct;
+double Box::volume() const {
+  auto All = double(Bytes);
+  for (const auto [Stride, Count] : zip(Strides, Counts))
+    All *= Stride != 0 ? double(Count) : 1;
+  return All;
+}
+
+std::vector<Box> distinctAmong(ArrayRef<Box> Boxes) {
+  std::vector<Box> Distinct;
   for (const Box &One : Boxes) {
-    auto *Near =
-        find_if(Distinct, [&](const Box *B) { return mayOverlap(One, *B); });
+    const auto Near =
+        find_if(Distinct, [&](const Box &B) { return mayOverlap(One, B); });
     if (Near == Distinct.end())
-      Distinct.push_back(&One);
-    else if (BytesOf(One) > BytesOf(**Near))
-      *Near = &One;
+      Distinct.push_back(One);
+    else if (One.volume() > Near->volume())
+      *Near = One;
   }
+  return Distinct;
+}
+
+double footprint(ArrayRef<Box> Boxes) {
   double Total = 0;
-  for (const Box *One : Distinct)
-    Total += BytesOf(*One);
+  for (const Box &One : distinctAmong(Boxes))
+    Total += One.volume();
   return Total;
 }
 

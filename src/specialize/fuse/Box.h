@@ -7,6 +7,7 @@
 
 #include <array>
 #include <optional>
+#include <vector>
 
 namespace gangway::fuse {
 
@@ -64,10 +65,14 @@ struct Box {
   /// 0 where the count is 1.
   Point Strides;
 
-  /// The offset past its last byte, if no stride is negative.
-  [[nodiscard]] int64_t end() const {
-    return Offset + (Counts - Point::all(1)).dot(Strides) + Bytes;
+  /// The offsets of its first byte, and past its last.
+  [[nodiscard]] int64_t begin() const {
+    return Offset + (Counts - Point::all(1)).dot(Strides.min({}));
   }
+  [[nodiscard]] int64_t end() const {
+    return Offset + (Counts - Point::all(1)).dot(Strides.max({})) + Bytes;
+  }
+  [[nodiscard]] double volume() const;
 };
 
 /// Visits each point within `Range` whose product with `Strides` lies from
@@ -82,7 +87,9 @@ bool mayOverlap(const Box &A, const Box &B);
 bool covers(const Box &Outer, const Box &Inner);
 /// `A`'s iteration less `B`'s, if that is the same wherever they meet.
 std::optional<Point> distance(const Box &A, const Box &B);
-/// Roughly the bytes that memory moves for them, if neighbours share a cache.
+/// The largest of each set that overlap, which share what the cache fetches.
+std::vector<Box> distinctAmong(llvm::ArrayRef<Box> Boxes);
+/// Roughly the bytes that memory moves for them.
 double footprint(llvm::ArrayRef<Box> Boxes);
 
 } // namespace gangway::fuse

@@ -12,6 +12,8 @@ namespace {
 /// For one kernel. Larger ones are slow to compile, and miss the cache of code.
 constexpr int64_t MostLaunches = 32;
 constexpr int64_t MostTiled = 16;
+constexpr size_t MostTiledAccesses = 256;
+constexpr unsigned MostFailures = 4;
 constexpr unsigned MostInstructions = 5000;
 /// A fused kernel lacks the schedules of its launches, so it must promise more.
 constexpr double Doubt = 1.1;
@@ -42,6 +44,8 @@ Groups groupsFrom(const Sequence &Launches, int64_t First) {
 
   auto Kinds = unsigned(Launches.T.Kinds);
   unsigned Instructions = 0;
+  size_t Accesses = 0;
+  unsigned Failures = 0;
   for (int64_t Last = First;
        Last < std::min(Launches.size(), First + MostLaunches) &&
        Launches.isKnown(Last);
@@ -49,6 +53,7 @@ Groups groupsFrom(const Sequence &Launches, int64_t First) {
     const Stretch Own{First, Last + 1};
     Kinds &= Launches[Last].Kinds;
     Instructions += Launches[Last].Code->getInstructionCount();
+    Accesses += Launches[Last].Accesses.size();
     if (Kinds == 0 || Instructions > MostInstructions ||
         !fitOneKernel(Launches, Own))
       break;
@@ -58,9 +63,16 @@ Groups groupsFrom(const Sequence &Launches, int64_t First) {
       Add({Own, Plan, {}}, Plan->Time);
     else
       Kinds &= abi::RecomputesHalo;
-    if ((Kinds & abi::RecomputesHalo) != 0 && Last - First < MostTiled)
-      if (const std::optional<TilePlan> Plan = planTiles(Launches, Own))
-        Add({Own, {}, Plan}, Plan->Time);
+    // More stages seldom make tiles possible, and trying takes long.
+    if (Last - First >= MostTiled || Accesses > MostTiledAccesses ||
+        Failures > MostFailures)
+      Kinds &= ~abi::RecomputesHalo;
+    if ((Kinds & abi::RecomputesHalo) == 0)
+      continue;
+    const std::optional<TilePlan> Plan = planTiles(Launches, Own);
+    Failures = Plan ? 0 : Failures + 1;
+    if (Plan)
+      Add({Own, {}, Plan}, Plan->Time);
   }
   return Found;
 }

@@ -37,20 +37,60 @@ Sequence::Sequence(const abi::Trace &T, std::vector<const Stage *> Stages,
                    const Gpu &Device)
     : T(T), Speed(Device, bytesOfArrays(T)), Stages(std::move(Stages)) {}
 
-bool Sequence::depend(int64_t A, int64_t B) const {
-  const auto [Found, IsNew] = Dependent.try_emplace({Stages[A], Stages[B]});
-  if (IsNew)
-    Found->second = any_of(Stages[A]->Accesses, [&](const Access &X) {
-      return any_of(Stages[B]->Accesses,
-                    [&](const Access &Y) { return conflict(X, Y); });
-    });
+const std::vector<Sequence::Transfer> &
+Sequence::trafficOf(int64_t Launch) const {
+  const auto [Found, IsNew] = Traffic.try_emplace(Stages[Launch]);
+  if (!IsNew)
+    return Found->second;
+  for (const bool Writes : {false, true}) {
+    SmallVector<Box> All;
+    for (const Access &A : Stages[Launch]->Accesses)
+      if (A.Writes == Writes) {
+        Box &Reach = All.emplace_back(A.Reach);
+        if (!A.IsAffine)
+          Reach.Bytes = int64_t(std::min(double(Reach.Bytes), A.Traffic));
+      }
+    for (const Box &Reach : distinctAmong(All))
+      Found->second.push_back({Reach, Writes});
+  }
   return Found->second;
 }
 
+const Sequence::Tie &Sequence::tieOf(int64_t Earlier, int64_t Later) const {
+  const auto [Found, IsNew] =
+      Ties.try_emplace({Stages[Earlier], Stages[Later]});
+  Tie &Own = Found->second;
+  if (!IsNew)
+    return Own;
+  for (const Transfer &Next : trafficOf(Later))
+    Own.Shared.push_back(
+        any_of(trafficOf(Earlier), [&](const Transfer &Before) {
+          return (Before.Writes || !Next.Writes) &&
+                 2 * Before.Reach.volume() > Next.Reach.volume() &&
+                 mayOverlap(Before.Reach, Next.Reach);
+        }));
+  for (const Access &A : Stages[Earlier]->Accesses)
+    for (const Access &B : Stages[Later]->Accesses) {
+      if (!conflict(A, B))
+        continue;
+      const std::optional<Point> Gap =
+          A.IsAffine && B.IsAffine ? distance(A.Reach, B.Reach) : std::nullopt;
+      Own.Distance = !Own.Depends || Own.Distance == Gap ? Gap : std::nullopt;
+      Own.Depends = true;
+      if (!Own.Distance)
+        return Own;
+    }
+  return Own;
+}
+
 Sequence::Life Sequence::lifeOf(int64_t Launch, const Access &Store) const {
+  // A rule waits for all of its launches before it starts any.
+  constexpr int64_t Farthest = 48;
   Life Own{Launch, std::nullopt};
   for (int64_t Later = Launch + 1;
-       Later < size() && isKnown(Later) && !Own.Killer; ++Later)
+       Later < std::min(size(), Launch + Farthest) && isKnown(Later) &&
+       !Own.Killer;
+       ++Later)
     for (const Access &A : Stages[Later]->Accesses)
       if (!A.Writes && mayOverlap(A.Reach, Store.Reach))
         Own.LastReader = Later;
@@ -69,19 +109,15 @@ std::optional<int64_t> Sequence::killerOf(int64_t Launch, const Access &Store,
 }
 
 double Sequence::bytesOf(ArrayRef<int64_t> Launches) const {
-  SmallVector<Box> Read;
-  SmallVector<Box> Written;
-  for (const int64_t Launch : Launches)
-    for (const Access &A : Stages[Launch]->Accesses) {
-      Box Reach = A.Reach;
-      if (!A.IsAffine)
-        Reach.Bytes = int64_t(std::min(double(Reach.Bytes), A.Traffic));
-      if (A.Writes)
-        Written.push_back(Reach);
-      else if (none_of(Written, [&](const Box &B) { return covers(B, Reach); }))
-        Read.push_back(Reach);
-    }
-  return footprint(Read) + footprint(Written);
+  double Bytes = 0;
+  for (const auto [Index, Launch] : enumerate(Launches)) {
+    BitVector Shared(trafficOf(Launch).size());
+    for (const int64_t Earlier : Launches.take_front(Index))
+      Shared |= tieOf(Earlier, Launch).Shared;
+    for (const auto [Place, One] : enumerate(trafficOf(Launch)))
+      Bytes += Shared[Place] ? 0 : One.Reach.volume();
+  }
+  return Bytes;
 }
 
 double Sequence::timeOf(int64_t Launch) const {

@@ -5,6 +5,8 @@
 #include "specialize/fuse/Stage.h"
 #include "target/Gpu.h"
 
+#include "llvm/ADT/BitVector.h"
+
 #include <map>
 
 namespace gangway::fuse {
@@ -41,8 +43,17 @@ public:
   [[nodiscard]] bool isKnown(int64_t Launch) const { return Stages[Launch]; }
   [[nodiscard]] int64_t size() const { return int64_t(Stages.size()); }
 
-  /// Whether the two must keep their order.
-  [[nodiscard]] bool depend(int64_t A, int64_t B) const;
+  /// How a launch is tied to an earlier one.
+  struct Tie {
+    /// Whether they must keep their order.
+    bool Depends = false;
+    /// The earlier's iteration less the later's, if that is the same in all of
+    /// their dependences.
+    std::optional<Point> Distance;
+    /// Of the later's `trafficOf`, what the earlier has already brought.
+    llvm::BitVector Shared;
+  };
+  [[nodiscard]] const Tie &tieOf(int64_t Earlier, int64_t Later) const;
   /// The launch that overwrites all of a store, if none from `End` on reads it
   /// before.
   [[nodiscard]] std::optional<int64_t>
@@ -55,6 +66,12 @@ public:
   const Speeds Speed;
 
 private:
+  struct Transfer {
+    Box Reach;
+    bool Writes;
+  };
+  [[nodiscard]] const std::vector<Transfer> &trafficOf(int64_t Launch) const;
+
   struct Life {
     int64_t LastReader;
     std::optional<int64_t> Killer;
@@ -62,7 +79,8 @@ private:
   [[nodiscard]] Life lifeOf(int64_t Launch, const Access &Store) const;
 
   std::vector<const Stage *> Stages;
-  mutable std::map<std::pair<const Stage *, const Stage *>, bool> Dependent;
+  mutable std::map<const Stage *, std::vector<Transfer>> Traffic;
+  mutable std::map<std::pair<const Stage *, const Stage *>, Tie> Ties;
   mutable std::map<std::pair<int64_t, unsigned>, Life> Lives;
 };
 

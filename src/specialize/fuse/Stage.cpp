@@ -251,13 +251,8 @@ private:
 
   [[nodiscard]] bool staysInArray(const Access &A) const {
     const abi::Trace::Array &Own = T.Arrays[A.Reach.Array];
-    const Point Last = A.Reach.Counts - Point::all(1);
     return Own.IsGuessed == 0 ||
-           (A.IsAffine &&
-            A.Reach.Offset + Last.dot(A.Reach.Strides.min({})) >= 0 &&
-            A.Reach.Offset + Last.dot(A.Reach.Strides.max({})) +
-                    A.Reach.Bytes <=
-                Own.Bytes);
+           (A.IsAffine && A.Reach.begin() >= 0 && A.Reach.end() <= Own.Bytes);
   }
 
   void note(Instruction &I, int64_t Array, InnerLoops &Loops, bool IsCertain) {

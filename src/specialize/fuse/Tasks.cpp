@@ -23,19 +23,13 @@ std::optional<Task> joinIterations(const Sequence &Launches,
     const Stage &S = Launches[Launch];
     std::optional<Point> Shift;
     for (const Task::Member &Earlier : Joined.Members) {
-      if (!Launches.depend(Earlier.Launch, Launch))
+      const Sequence::Tie &Tie = Launches.tieOf(Earlier.Launch, Launch);
+      if (!Tie.Depends)
         continue;
-      for (const Access &A : Earlier.Of->Accesses)
-        for (const Access &B : S.Accesses) {
-          if (!conflict(A, B))
-            continue;
-          const std::optional<Point> Gap = A.IsAffine && B.IsAffine
-                                               ? distance(A.Reach, B.Reach)
-                                               : std::nullopt;
-          if (!Gap || (Shift && *Shift != Earlier.Domain.Begin + *Gap))
-            return std::nullopt;
-          Shift = Earlier.Domain.Begin + *Gap;
-        }
+      if (!Tie.Distance ||
+          (Shift && *Shift != Earlier.Domain.Begin + *Tie.Distance))
+        return std::nullopt;
+      Shift = Earlier.Domain.Begin + *Tie.Distance;
     }
     const Bounds Domain = Bounds{{}, S.Counts}.moved(Shift.value_or(Point()));
     Joined.Members.push_back({&S, Launch, Domain});
@@ -54,9 +48,10 @@ std::optional<Task> chain(const Sequence &Launches, ArrayRef<int64_t> Members) {
     const Stage &S = Launches[Launch];
     if (S.Counts.volume() > MostChained)
       return std::nullopt;
-    const bool Waits = any_of(
-        Members.slice(Unordered, Index - Unordered),
-        [&](int64_t Earlier) { return Launches.depend(Earlier, Launch); });
+    const bool Waits = any_of(Members.slice(Unordered, Index - Unordered),
+                              [&](int64_t Earlier) {
+                                return Launches.tieOf(Earlier, Launch).Depends;
+                              });
     Unordered = Waits ? Index : Unordered;
     Chain.Members.push_back({&S, Launch, {{}, S.Counts}, Waits});
   }
@@ -100,7 +95,7 @@ std::vector<SmallVector<int64_t>> findComponents(const Sequence &Launches,
   IntEqClasses Classes(Group.End - Group.First);
   for (const int64_t Later : Group.launches())
     for (const int64_t Earlier : seq(Group.First, Later))
-      if (Launches.depend(Earlier, Later))
+      if (Launches.tieOf(Earlier, Later).Depends)
         Classes.join(Earlier - Group.First, Later - Group.First);
   Classes.compress();
   std::vector<SmallVector<int64_t>> Components(Classes.getNumClasses());

@@ -230,7 +230,7 @@ private:
     const Box Reach = F.boxOf(Points);
     Value *Offset = offsetIn(F, At);
     emitIf(B,
-           Reach.Offset >= 0 && Reach.end() <= Bytes
+           Reach.begin() >= 0 && Reach.end() <= Bytes
                ? B.getTrue()
                : B.CreateICmpSLE(
                      emitMax(B, Offset,

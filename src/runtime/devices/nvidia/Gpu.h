@@ -115,6 +115,7 @@ public:
   void launch(Queue &Q, const LaunchRequest &Request, Lock *Held) override;
   bool holdsLaunches(Queue &Q) override { return streamOf(Q).Line.holdsAny(); }
   void startHeldLaunches() override;
+  void bringArraysHome() override { awaitSpareUser(nullptr); }
   GridLimits gridLimits() const override { return Limits; }
 
 private:
@@ -162,8 +163,8 @@ private:
                       const Extent &Grid, bool MaySignal, abi::Steering &To);
   void lendSpare(Queue &Q);
   void releaseSpare();
-  /// Comes before any work goes to the queue.
-  void followMover(const Queue &Q);
+  /// Comes before any work goes to the queue, or with null to other code.
+  void awaitSpareUser(const Queue *Q);
 
   int Handle;
   cuda::Context Context;
@@ -186,9 +187,10 @@ private:
   Programs Code;
   Specializer Specialized;
   RuleBook Book;
-  /// Holds the rules' spare copies, for the one queue that is their `Mover`.
+  /// Holds the rules' spare copies, for one queue at a time.
   Range Spare;
-  Queue *Mover = nullptr;
+  Queue *SpareUser = nullptr;
+  unsigned WaitsForSpare = 0;
   std::unique_ptr<Transfers> Bus;
   MemoryPool Memory{obtainDeviceMemory, returnDeviceMemory};
   MemoryPool Slots{obtainMappedMemory, returnMappedMemory};

@@ -116,7 +116,7 @@ void Gpu::releaseSpare() {
     return;
   for (Queue *Q : queues())
     streamOf(*Q).Line.Spare = {};
-  releaseBlock(Mover ? *Mover : queue(abi::AsyncSync),
+  releaseBlock(SpareUser ? *SpareUser : queue(abi::AsyncSync),
                std::exchange(Spare, {}).Begin);
 }
 
@@ -127,8 +127,9 @@ void Gpu::lendSpare(Queue &Q) {
       Bytes == 0 || Bytes > Spare.size()) {
     releaseSpare();
     // The program's own calls of CUDA must find memory too.
-    const Address Block =
-        Bytes != 0 && Bytes <= freeMemory() / 4 ? obtain(Bytes) : 0;
+    Address Block = Bytes != 0 ? Memory.take(Bytes) : 0;
+    if (!Block && Bytes != 0 && Bytes <= freeMemory() / 4)
+      Block = Memory.grow(Bytes);
     if (Bytes != 0 && !Block)
       Book.giveUpSpares();
     Spare = Block ? Range::at(Block, Bytes) : Range();
@@ -138,17 +139,19 @@ void Gpu::lendSpare(Queue &Q) {
   });
   streamOf(Q).Line.Spare = IsAlone ? Spare : Range();
   if (IsAlone && !Spare.empty())
-    Mover = &Q;
+    SpareUser = &Q;
 }
 
-void Gpu::followMover(const Queue &Q) {
-  if (!Mover || Mover == &Q)
+void Gpu::awaitSpareUser(const Queue *Q) {
+  constexpr unsigned MostWaits = 16;
+  if (!SpareUser || SpareUser == Q)
     return;
-  Queue &Other = *std::exchange(Mover, nullptr);
+  Queue &Other = *std::exchange(SpareUser, nullptr);
   if (poll(Other))
     return;
   wait(Other, nullptr);
-  Book.giveUpSpares();
+  if (++WaitsForSpare == MostWaits)
+    Book.giveUpSpares();
 }
 
 void Gpu::startHeldLaunches() {
@@ -164,7 +167,9 @@ void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
   requireContext(&K.Where);
   const Extent Block = blockOf(L, K.Where);
   Extent Grid = fitGrid(L, Limits, K.Where);
-  followMover(Q);
+  if (!Request.From.IsSync)
+    streamOf(Q).Line.noteArrival();
+  awaitSpareUser(&Q);
   Book.attend();
   const Specializer::Sighting Seen = Specialized.choose(Request, Block, Grid);
   const Specializer::Version *Special = Seen.Special;
@@ -191,8 +196,10 @@ void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
   const KnownLaunch *Which =
       MayHold ? Book.Catalog.identify(Request, Seen, Memory) : nullptr;
   const bool IsHeld = Ours.Line.wouldHold(Which);
-  if (IsHeld || !Spare.empty())
+  if (IsHeld)
     lendSpare(Q);
+  else if (Book.spareBytes() == 0)
+    releaseSpare();
   const bool Reports = Request.From.IsSync;
   if (Reports)
     askForProgress(Q, Request, Grid, !IsHeld, *Steering);
@@ -209,6 +216,8 @@ void Gpu::launch(Queue &Q, const LaunchRequest &Request, Lock *Held) {
     Outputs.Position = Q.AfterTimedKernel = Ours.LastKernel = ++Q.Submitted;
     cuda::noteLaunch(&K.Where, Reports ? &Reported->Started : nullptr);
   }
+  if (!Request.From.IsSync)
+    Ours.Line.noteDeparture(K);
   if (Entry.PoolSymbol)
     Locals.serve(Q, Ours.Stream);
   giveBackManagedMemory(Q, /*IsKernel=*/true);

@@ -160,7 +160,7 @@ uint64_t Gpu::freeMemory() {
 void Gpu::copy(Queue &Q, Direction Way, Address OnDevice, Address OnHost,
                const Box &Shape) {
   if (Q.Id >= 0 || Q.Id == abi::AsyncNoValue)
-    noteQueuedCopy(OnHost);
+    noteQueuedCopy(Range::at(OnHost, Shape.onHost().span()));
   Bus->copy(submit(Q), Way, OnDevice, OnHost, Shape);
   if (Way == Direction::Download)
     Q.markHostWrite(Range::at(OnHost, Shape.onHost().span()));

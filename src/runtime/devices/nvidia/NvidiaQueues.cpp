@@ -89,7 +89,7 @@ void Gpu::giveBackManagedMemory(Queue &Q, bool IsKernel) {
 
 cuda::Stream Gpu::submit(Queue &Q) {
   requireContext(nullptr);
-  followMover(Q);
+  awaitSpareUser(&Q);
   ++Q.Submitted;
   return streamOf(Q).flush();
 }
