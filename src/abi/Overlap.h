@@ -55,8 +55,8 @@ struct Store {
 };
 
 enum EffectFlag : uint32_t {
-  /// It touches only the data of its region's `Implicit` items, keeps no
-  /// address of it, and prints nothing.
+  /// It touches only the data of its region's `Implicit` items and memory that
+  /// `__gw_is_own_memory`, keeps no address of it, and prints nothing.
   Contained = 1U << 0,
   /// Its gangs may be run in any order, by `Steering`.
   Steerable = 1U << 1,
@@ -78,6 +78,8 @@ enum EffectFlag : uint32_t {
   /// If `Steering::Step` is negative, it takes its slowest loop backwards,
   /// whatever its grid.
   Mirrors = 1U << 9,
+  /// It has a pointer from a `deviceptr` clause.
+  UsesDevicePointers = 1U << 10,
 };
 
 /// What the compiler knows of one launch.
@@ -126,6 +128,10 @@ void __gw_settle();
 
 /// Whether neighbouring constructs may run as one, which no tool would expect.
 int32_t __gw_may_fuse();
+
+/// Whether the runtime has allocated that address on the current device, where
+/// the host cannot touch it.
+int32_t __gw_is_own_memory(const void *Address);
 
 /// Whether each of the region's `NoCreate` items was present.
 int32_t __gw_found_all(gangway::abi::Region *R);

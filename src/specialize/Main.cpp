@@ -17,6 +17,8 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 
+#include <fcntl.h>
+
 using namespace llvm;
 using namespace gangway;
 
@@ -77,12 +79,14 @@ Expected<CacheJob> parseJob(StringRef Text, StringRef Input) {
 /// Holds until the process ends. Ranks that want one kernel then compile it
 /// once. On a file system with no locks they each do, which is only slower.
 void lockAgainstOtherRanks(const CacheJob &Job) {
-  constexpr uint64_t Locks = 64;
   int File = -1;
-  if (!sys::fs::openFileForWrite(Cache + "/lock-" +
-                                     utostr(xxh3_64bits(Job.Path) % Locks),
-                                 File, sys::fs::CD_OpenAlways))
-    consumeError(errorCodeToError(sys::fs::lockFile(File)));
+  // Each job has a byte of its own, so that none waits for another.
+  struct flock Own{};
+  Own.l_type = F_WRLCK;
+  Own.l_start = off_t(xxh3_64bits(Job.Path) % INT32_MAX);
+  Own.l_len = 1;
+  if (!sys::fs::openFileForWrite(Cache + "/lock", File, sys::fs::CD_OpenAlways))
+    fcntl(File, F_SETLKW, &Own);
 }
 
 void report(Error E) {

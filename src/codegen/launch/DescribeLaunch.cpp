@@ -47,6 +47,11 @@ LaunchDescription::LaunchDescription(const Region &R, const LaunchFacts &Facts,
     Slowest = S.Axes.back().Loops.back();
   }
   Flags |= Stores ? abi::ListsStores : 0;
+  if (any_of(R.Inputs, [](const Input &In) {
+        return In.Map == Mapping::None && In.Host &&
+               In.Host->getType()->isPointerTy();
+      }))
+    Flags |= abi::UsesDevicePointers;
   Add(abi::Steerable | abi::Reversible, "alternate", Covers);
   Add(abi::Mirrors, "alternate", Mirrors);
   Add(abi::Steerable | abi::Sliceable, "slices",

@@ -17,9 +17,9 @@ constexpr size_t MostLoads = 8;
 
 bool isPrivate(const Access &A) { return all_of(A.Objects, isLocal); }
 
-bool staysInMappedData(const Facts &F, Value *Object) {
-  if (const Input *In = F.R.inputOf(Object))
-    return In->Map != Mapping::None && !F.Memory.escapes(Object);
+bool staysInInputs(const Facts &F, Value *Object) {
+  if (F.R.inputOf(Object))
+    return !F.Memory.escapes(Object);
   const auto *Global = dyn_cast<GlobalVariable>(Object);
   return isLocal(Object) || (Global && Global->isConstant());
 }
@@ -32,7 +32,7 @@ Value *emitContainment(Facts &F, IRBuilderBase &Host) {
     // A callee could keep the address.
     const bool IsLent = is_contained(F.Memory.opaqueCalls(), A.At);
     if (IsLent ? !isPrivate(A) : !all_of(A.Objects, [&](Value *Object) {
-          return staysInMappedData(F, Object);
+          return staysInInputs(F, Object);
         }))
       return Host.getFalse();
   }
@@ -43,6 +43,16 @@ Value *emitContainment(Facts &F, IRBuilderBase &Host) {
       return Host.getFalse();
     AreHarmless = Host.CreateAnd(AreHarmless, emitIsHarmless(Host, *Routine));
   }
+  // A `deviceptr` may also point to memory that the host can touch.
+  for (CallBase *Call : callsTo(F.Code, placeholder::Input))
+    if (const Input *In = F.R.inputOf(Call);
+        In->Map == Mapping::None &&
+        any_of(F.Memory.all(),
+               [&](const Access &A) { return is_contained(A.Objects, Call); }))
+      AreHarmless = Host.CreateAnd(
+          AreHarmless,
+          Host.CreateIsNotNull(emitCall(Host, "__gw_is_own_memory",
+                                        Host.getInt32Ty(), In->Host)));
   return AreHarmless;
 }
 

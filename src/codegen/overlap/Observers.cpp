@@ -15,8 +15,9 @@ bool isPartOfDirective(StringRef Callee) {
   return is_contained({"__gw_begin", "__gw_data", "__gw_read", "__gw_write",
                        "__gw_read_pointer", "__gw_send_output", "__gw_choose",
                        "__gw_choose_again", "__gw_may_fuse", "__gw_found_all",
-                       "__gw_write_pointer", "__gw_are_disjoint",
-                       "__gw_inspect", "__gw_note_fallback", "__gw_if_readable",
+                       "__gw_is_own_memory", "__gw_write_pointer",
+                       "__gw_are_disjoint", "__gw_inspect",
+                       "__gw_note_fallback", "__gw_if_readable",
                        "__gw_launch_described", "__gw_follow_device"},
                       Callee);
 }

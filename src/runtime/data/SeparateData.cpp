@@ -264,6 +264,7 @@ void SeparateData::launch(Region &R, const LaunchRequest &Request, Lock *Held) {
   startBatch(R);
   R.Batch = ++Serials;
   R.TouchesHost |= !Request.has(abi::Contained);
+  R.UsesDeviceAddress |= Request.has(abi::UsesDevicePointers);
   R.IsSliced = !Swaps.replaces(Request) && Slices.launch(Request, Held);
   Uploads.send(&R);
 }

@@ -167,6 +167,17 @@ void __gw_settle() { settle(); }
 
 int32_t __gw_may_fuse() { return uses(Overlap::Fusion) ? 1 : 0; }
 
+int32_t __gw_is_own_memory(const void *Address) {
+  // A construct that its `if` leaves to the host must not open a device.
+  const DeviceId Current = currentDevice();
+  for (Context *C : openContexts())
+    if (C->Dev.type() == Current.Type && C->Dev.number() == Current.Number) {
+      const Lock Held = C->Dev.lock();
+      return C->Dev.isOwnMemory(toAddress(Address)) ? 1 : 0;
+    }
+  return 0;
+}
+
 int32_t __gw_found_all(abi::Region *R) { return R->HasMissed ? 0 : 1; }
 
 const abi::Choice *__gw_choose(abi::Region *R, const abi::Tunable *T,

@@ -65,7 +65,7 @@ const KnownLaunch *LaunchCatalog::identify(const LaunchRequest &Request,
                ? abi::UnknownFact
                : int64_t(readParameter(Request.Arguments, Places[Index]));
   };
-  uint64_t OfData = toAddress(&Request.Kernel);
+  uint64_t OfData = toAddress(&Request.Kernel) + Request.From.UsesDeviceAddress;
   for (const Region::Hold &H : Request.From.Holds)
     OfData =
         mixIn(mixIn(OfData, H.Target->OnDevice),
@@ -108,6 +108,9 @@ const KnownLaunch *LaunchCatalog::identify(const LaunchRequest &Request,
     } else if (const Mapping *Target = mappingAt(Request.From, Own.Value)) {
       Own.Array = storageOf(*Target);
       Own.MayMove = !Target->mayChangeUnseen();
+      // The base of a section may equal a pointer into a neighbour.
+      Own.IsGuessed =
+          Request.From.UsesDeviceAddress && !Own.Array.contains(Own.Value);
     }
     if (Own.Array.empty())
       return nullptr;

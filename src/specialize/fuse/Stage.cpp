@@ -2,6 +2,7 @@
 
 #include "abi/Overlap.h"
 #include "abi/Specialization.h"
+#include "codegen/nvptx/DeviceImage.h"
 #include "codegen/nvptx/Iterations.h"
 #include "codegen/nvptx/Steps.h"
 #include "region/IRUtils.h"
@@ -53,6 +54,25 @@ void inlineCalls(Function &F) {
         inlineOwnCall(*Call);
 }
 
+/// LLVM folds operations on floats without flushing their denormals, so it must
+/// not learn in one stage what another has stored.
+void hideFlushedValues(Function &F) {
+  if (!F.getDenormalMode(APFloat::IEEEsingle()).inputsAreZero())
+    return;
+  for (StoreInst *Store : instructionsOf<StoreInst>(F)) {
+    Value *Stored = Store->getValueOperand();
+    const uint64_t Bits = Stored->getType()->getPrimitiveSizeInBits();
+    if (!accessNumberOf(*Store) || Stored->getType()->isDoubleTy() ||
+        (Bits != 32 && Bits != 64))
+      continue;
+    IRBuilder<> B(Store);
+    Store->setOperand(
+        0, B.CreateBitCast(
+               emitOpaque(B, B.CreateBitCast(Stored, B.getIntNTy(Bits)), false),
+               Stored->getType()));
+  }
+}
+
 class StageMaker {
 public:
   StageMaker(Function &Iteration, const abi::Trace::Launch &Launch,
@@ -82,6 +102,9 @@ public:
                        !(I.isTerminator() && isInCycle(*I.getParent()));
     });
     splitByStores();
+    hideFlushedValues(*S.Code);
+    for (const Stage &Part : S.Parts)
+      hideFlushedValues(*Part.Code);
     return std::move(S);
   }
 

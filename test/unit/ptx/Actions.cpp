@@ -98,6 +98,18 @@ void shiftPair(In I, Lane &L) {
   result(I, L) = uint32_t(I.has("l") ? Pair << By >> 32 : Pair >> By);
 }
 
+void permuteBytes(In I, Lane &L) {
+  const uint64_t Pair = uint32_t(L[I.Operands[1]]) | L[I.Operands[2]] << 32;
+  const uint64_t Choices = L[I.Operands[3]];
+  uint32_t Bytes = 0;
+  for (unsigned N = 0; N < 4; ++N) {
+    const unsigned Choice = Choices >> (4 * N);
+    const auto Byte = int8_t(Pair >> (8 * (Choice % 8)));
+    Bytes |= uint32_t{uint8_t((Choice & 8) != 0 ? Byte >> 7 : Byte)} << (8 * N);
+  }
+  result(I, L) = Bytes;
+}
+
 void extractBits(In I, Lane &L) {
   const Type Field{I.To.Kind, unsigned(L[I.Operands[3]])};
   result(I, L) =
@@ -281,6 +293,7 @@ const Table OnIntegers{
     {"shl", shift},
     {"shr", shift},
     {"shf", shiftPair},
+    {"prmt", permuteBytes},
     {"bfe", extractBits}};
 
 const Table OnReals{
@@ -314,7 +327,7 @@ Action actionOf(const Instruction &I) {
        {&OnAnyType, I.To.Kind == 'f' ? &OnReals : &OnIntegers})
     for (const std::string &Name : {Long, I.Parts[0]})
       if (const auto Found = Known->find(Name);
-          Found != Known->end() && !I.has("cc"))
+          Found != Known->end() && !I.has("cc") && !I.has("NaN"))
         return Found->second;
   return refuse;
 }

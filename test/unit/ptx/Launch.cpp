@@ -2,6 +2,7 @@
 #include "Ptx.h"
 
 #include <algorithm>
+#include <cfenv>
 #include <cstdio>
 #include <cstdlib>
 
@@ -87,6 +88,10 @@ void launch(Kernel &K, const Extent &Grid, const Extent &Block,
             std::span<const char> Arguments) {
   static bool Backwards = false;
   Backwards = !Backwards;
+  // The program may have told the CPU to flush denormals.
+  std::fenv_t Programs;
+  std::fegetenv(&Programs);
+  std::fesetenv(FE_DFL_ENV);
   std::ranges::copy(Arguments, K.Parameters.begin());
   // Each lane's local memory follows its registers, on a multiple of 16 bytes.
   const size_t Own = (K.Registers + 1) / 2 * 2;
@@ -105,6 +110,7 @@ void launch(Kernel &K, const Extent &Grid, const Extent &Block,
     }
     runGang(K, Lanes, Backwards);
   }
+  std::fesetenv(&Programs);
 }
 
 } // namespace gangway::test::ptx
