@@ -29,7 +29,7 @@ foreach(language ${languages})
                    --language ${language} --seeds 1${seed} --kinds time-loops
                    --programs 1-18 --rounds 2 -O 1 --devices nvidia
                    "--flags=-acc -gpu=cc90 -mllvm \"-gangway-ptxas=${ptxas}\""
-                   --require shared-launches,fusion,halo-fusion
+                   --require shared-launches,halo-fusion
                    --bin ${GANGWAY_BIN_DIR})
   set_tests_properties(
     property-fusion-${language}

@@ -82,7 +82,8 @@ class CxxPrinter(CPrinter):
     def section(self, section: Section) -> str:
         array = section.array
         if array.layout == "variable":
-            flat = replace(array, name=f"{array.name}.data", layout="linear")
+            name = array.name + ".data" * self.is_view(array)
+            flat = replace(array, name=name, layout="linear")
             section = replace(section, array=flat)
         return super().section(section)
 

@@ -2,10 +2,11 @@
 // run finds its rules in the cache, and times each against its launches. On the
 // mock driver, every launch takes a millisecond.
 // RUN: rm -rf %t.cache && %gwcc %{gpu} %s -o %t
-// RUN: %{run} MOCK_CUDA_RUNS=0 GANGWAY_SPECIALIZE=wait %t 300 600
-// RUN: %{run} MOCK_CUDA_RUNS=0 NV_ACC_NOTIFY=1 %t 300 600 2>&1 | FileCheck %s
-// RUN: %{run} GANGWAY_SPECIALIZE=off %t 300 72 > %t.cold
-// RUN: %{run} NV_ACC_NOTIFY=1 %t 300 72 > %t.warm 2> %t.log
+// RUN: %{run} MOCK_CUDA_RUNS=0 GANGWAY_SPECIALIZE=wait %t 1000 600
+// RUN: %{run} MOCK_CUDA_RUNS=0 NV_ACC_NOTIFY=1 %t 1000 600 2>&1 | FileCheck %s
+// RUN: %{run} MOCK_CUDA_RUNS=0 GANGWAY_SPECIALIZE=wait %t 600 600
+// RUN: %{run} GANGWAY_SPECIALIZE=off %t 600 72 > %t.cold
+// RUN: %{run} NV_ACC_NOTIFY=1 %t 600 72 > %t.warm 2> %t.log
 // RUN: grep -q by=halo-fusion %t.log
 // RUN: diff %t.cold %t.warm
 //

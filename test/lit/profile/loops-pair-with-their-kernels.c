@@ -7,16 +7,17 @@
 // RUN: %gangway report serial.gwprof ported.gwprof | FileCheck %s
 // RUN: %gangway report ported.gwprof serial.gwprof | grep "kernel to loop"
 #include <math.h>
-enum { N = 500 };
+// Each loop lasts many ticks of the kernel's clock, so that samples find both.
+enum { N = 1500 };
 double a[N][N];
 
 int main(void) {
-  for (int step = 0; step < 20; ++step) {
+  for (int step = 0; step < 3; ++step) {
     for (int i = 0; i < N; ++i)
       for (int j = 0; j < N; ++j)
         a[i][j] = cos(a[i][j] + j);
 // CHECK-DAG: x {{ *}}host loop main
-// CHECK-DAG: x 20 loop to kernel main {{.*}}.c:[[@LINE+1]]
+// CHECK-DAG: x 3 loop to kernel main {{.*}}.c:[[@LINE+1]]
 #pragma acc parallel loop
     for (int i = 0; i < N; ++i)
       for (int j = 0; j < N; ++j)
