@@ -139,6 +139,7 @@ TIME_LOOPS = [
     pattern("alloy", 192, 10, routines=("halo", "composition", "phase")),
 ]
 PATTERNS += TIME_LOOPS
+WHOLE_LOOPS = {"heat", "water", *(case.name for case in TIME_LOOPS)}
 CASES = KERNELS + PATTERNS
 # Every third kernel. docs/benchmarks.md says where their times guided the compiler.
 HELD_OUT = {case.name for case in KERNELS[2::3]}
@@ -156,18 +157,20 @@ class Suite:
     def groups(self) -> dict[str, list[str]]:
         """The cases of each mean, by its title."""
         names = [case.name for case in self.cases]
-        return {
+        groups = {
             "geometric mean": names,
             "of those tuned on": [name for name in names if name not in HELD_OUT],
             "of those held out": [name for name in names if name in HELD_OUT],
+            "of whole time loops": [name for name in names if name in WHOLE_LOOPS],
         }
+        return {title: group for title, group in groups.items() if group}
 
 
 SUITES = {"kernels": Suite(KERNELS, ""), "patterns": Suite(PATTERNS, "-patterns")}
 # Names that stand for several cases in --cases.
 SELECTIONS = {name: {c.name for c in suite.cases} for name, suite in SUITES.items()}
 SELECTIONS["patterns-open"] = SELECTIONS["patterns"] - HELD_OUT
-SELECTIONS["time-loops"] = {"heat", "water", *(case.name for case in TIME_LOOPS)}
+SELECTIONS["time-loops"] = WHOLE_LOOPS
 SELECTIONS["time-loops-open"] = SELECTIONS["time-loops"] - HELD_OUT
 
 # The stem and suffix of each version's source. A case has a version if it has

@@ -82,7 +82,9 @@ def is_measured(results: Results, suite: Suite) -> bool:
 def losses(results: Results) -> str:
     lines = []
     for key, name in BASELINES.items():
-        worst_first = sorted(main_ratios(results, key).items(), key=lambda r: -r[1])
+        ratios = [main_ratios(results, key, suite) for suite in SUITES.values()]
+        pairs = [pair for each in ratios for pair in each.items()]
+        worst_first = sorted(pairs, key=lambda pair: -pair[1])
         lost = [f"`{c}` {ratio:.2f}" for c, ratio in worst_first if round(ratio, 2) > 1]
         lines.append(f"- Against {name}: {', '.join(lost) or 'none'}.")
     return "\n".join(lines)
