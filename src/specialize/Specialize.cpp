@@ -214,9 +214,10 @@ private:
     return std::max<uint64_t>(Device.Registers / (Registers * Lanes), 1);
   }
 
-  [[nodiscard]] uint64_t wavesWith(uint64_t Registers) const {
-    return divideCeil(volumeOf(Grid),
-                      gangsWith(Registers) * Device.Multiprocessors);
+  /// The gangs that would fill the grid's last wave too.
+  [[nodiscard]] uint64_t wholeWavesWith(uint64_t Registers) const {
+    return alignTo(volumeOf(Grid),
+                   gangsWith(Registers) * Device.Multiprocessors);
   }
 
   Expected<Assembled> assembleFor(uint64_t Registers) {
@@ -251,8 +252,9 @@ private:
       Expected<Assembled> Tight = assembleFor(Fewer);
       // They cost less than a last wave of gangs that leaves most of a GPU
       // idle.
-      const uint64_t Tolerated =
-          wavesWith(Fewer) < wavesWith(SomeRegisters) ? 4 * Few : Few;
+      const bool SavesIdleWave =
+          5 * wholeWavesWith(Fewer) < 4 * wholeWavesWith(SomeRegisters);
+      const uint64_t Tolerated = SavesIdleWave ? 4 * Few : Few;
       if (!Tight || Tight->SpilledBytes <= First->SpilledBytes + Tolerated)
         return Tight;
     }

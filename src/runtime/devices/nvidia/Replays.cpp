@@ -126,7 +126,7 @@ cuda::GraphExec Replays::findChangedGraph() {
 }
 
 void Replays::launchBatch(cuda::Stream Stream) {
-  if (const cuda::GraphExec Graph =
+  if (cuda::GraphExec Graph =
           Launches.size() >= LeastLength ? findGraph() : nullptr)
     cuda::check(Api.GraphLaunch(Graph, Stream), "launch the kernel",
                 Launches.front().Where);
