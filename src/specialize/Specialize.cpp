@@ -245,16 +245,17 @@ private:
     }
     // A long kernel has the other work to hide a few more spills behind.
     const uint64_t Few =
-        std::max<uint64_t>(Harmless, Kernel->getInstructionCount() / 4);
-    for (const uint64_t Fewer : {ManyRegisters, SomeRegisters}) {
+        std::max<uint64_t>(Harmless, Kernel->getInstructionCount() / 8);
+    // A third warp for each scheduler gains much more than a fourth, unless
+    // the fourth saves a last wave of gangs that leaves most of a GPU idle.
+    const bool SavesIdleWave =
+        5 * wholeWavesWith(ManyRegisters) < 4 * wholeWavesWith(SomeRegisters);
+    for (const auto &[Fewer, Tolerated] :
+         {std::pair(ManyRegisters, SavesIdleWave ? 8 * Few : Few),
+          std::pair(SomeRegisters, std::max(4 * Harmless, 2 * Few))}) {
       if (Fewer >= First->Registers)
         break;
       Expected<Assembled> Tight = assembleFor(Fewer);
-      // They cost less than a last wave of gangs that leaves most of a GPU
-      // idle.
-      const bool SavesIdleWave =
-          5 * wholeWavesWith(Fewer) < 4 * wholeWavesWith(SomeRegisters);
-      const uint64_t Tolerated = SavesIdleWave ? 4 * Few : Few;
       if (!Tight || Tight->SpilledBytes <= First->SpilledBytes + Tolerated)
         return Tight;
     }
