@@ -101,6 +101,7 @@ template <> struct MappingTraits<Unit> {
     File.mapOptional("functions", U.Functions);
     File.mapOptional("prototypes", U.Prototypes);
     File.mapOptional("methods", U.Methods);
+    File.mapOptional("exposed", U.Exposed);
   }
 };
 

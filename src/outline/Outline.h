@@ -212,6 +212,8 @@ struct Unit {
   std::vector<Prototype> Prototypes;
   /// The functions that a call with `IsVirtual` may reach.
   std::vector<Binding> Methods;
+  /// The functions and arrays whose address is in a global's initial value.
+  std::vector<Binding> Exposed;
 };
 
 /// Makes a path absolute and free of links, as all in an outline are.

@@ -71,8 +71,34 @@ private:
     });
   }
 
-  /// A scalar that only some iterations set reaches the next loop's header, but
-  /// no directive lets that loop rely on its value.
+  /// Whether `To` may want what some iteration of `From` has left in a scalar.
+  /// A temporary is instead read in both loops, under the guard that sets it.
+  [[nodiscard]] bool isMessage(const Value &Phi, const LoopNode &To,
+                               const LoopNode &From) const {
+    const auto ReadersIn = [](const LoopNode &Node,
+                              const CarriedScalar &Scalar) {
+      return to_vector(make_filter_range(Scalar.Chain, [&](const Value *Each) {
+        const auto *I = dyn_cast<Instruction>(Each);
+        return I && Node.L->contains(I) && !isa<PHINode, SelectInst>(I);
+      }));
+    };
+    const auto Taken = find_if(To.Scalars, [&](const CarriedScalar &Scalar) {
+      return Scalar.Phi == &Phi && Scalar.Role == ScalarRole::Dependent;
+    });
+    if (Taken == To.Scalars.end())
+      return false;
+    const auto Readers = ReadersIn(To, *Taken);
+    const bool IsOnlySet = none_of(From.Scalars, [&](const CarriedScalar &Own) {
+      return Own.Role == ScalarRole::Dependent && !ReadersIn(From, Own).empty();
+    });
+    return any_of(Readers, [&](auto *Reader) {
+      return IsOnlySet ||
+             F.Tree.isInEveryIteration(*cast<Instruction>(Reader), *To.L);
+    });
+  }
+
+  /// A temporary that only some iterations set may reach the next loop's
+  /// header.
   [[nodiscard]] bool handsOnNothing(const LoopNode &Lane) const {
     SmallSetVector<const Value *, 8> Handed;
     for (const PHINode &Phi : Lane.L->getHeader()->phis())
@@ -84,6 +110,9 @@ private:
         const LoopNode *Around = F.Tree.nodeOf(F.Tree.Loops.getLoopFor(From));
         const bool StaysInLane = Around && Around->L->getHeader() == From &&
                                  isLane(*Around) && !isUseAfter(U, *Around->L);
+        if (StaysInLane && Around != &Lane &&
+            isMessage(*Handed[Next], *Around, Lane))
+          return false;
         if (StaysInLane)
           continue;
         if (!isa<PHINode>(By))

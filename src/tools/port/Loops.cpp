@@ -64,10 +64,17 @@ public:
     for (const auto &[Array, OfIt] : Arrays)
       if (isShared(Array, OfIt)) {
         judgeArray(Array, OfIt);
-        for (const auto &[Other, OfOther] : Arrays)
+        for (const auto &[Other, OfOther] : Arrays) {
+          if (Other == Array)
+            continue;
           Result.NeedsRun |=
-              Other != Array &&
               mayBeOneArray(E, F, Array, Other, areInStep(OfIt, OfOther));
+          if (!Result.Atomics.empty() && !commute(OfIt, OfOther) &&
+              mayBeOneArray(E, F, Array, Other, false))
+            block("the order of its updates of " + Array.quoted() + " and " +
+                      Other.quoted() + " matters, and they may be one array",
+                  "");
+        }
         KeepsToPoints &=
             Result.Private.contains(Array) || differInComponent(OfIt);
       }
@@ -286,6 +293,18 @@ private:
     });
   }
 
+  /// `atomic` keeps no order, so all updates of an array need one operator.
+  [[nodiscard]] bool commute(ArrayRef<const Use *> Some,
+                             ArrayRef<const Use *> Others) const {
+    std::set<std::string> Operators;
+    for (const Use *Each : concat<const Use *const>(Some, Others))
+      for (const Node *Update : Each->Updates)
+        for (const Use &Own : E.own(*Update))
+          if (!Own.Updates.empty() && !Own.Operator.empty())
+            Operators.insert(Own.Operator == "-" ? "+" : Own.Operator);
+    return Operators.size() <= 1;
+  }
+
   void judgeArray(const Path &Array, ArrayRef<const Use *> OfIt) {
     const auto Writes = make_filter_range(
         OfIt, [](const Use *Each) { return Each->How == Access::Write; });
@@ -295,7 +314,8 @@ private:
       };
     };
     const bool Follows = all_of(Writes, Has(FollowsIndex));
-    if (all_of(OfIt, [](const Use *Each) { return !Each->Updates.empty(); })) {
+    if (all_of(OfIt, [](const Use *Each) { return !Each->Updates.empty(); }) &&
+        commute(OfIt, OfIt)) {
       Result.Scattered.insert(Array);
       // As in `a[i] += f; a[j] -= f`, where only the first follows the index.
       if (Racing.contains(Array) ||

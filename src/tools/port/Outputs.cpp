@@ -82,7 +82,7 @@ bool isClose(double A, double B, double Tolerance) {
 /// A coarse time may well be the same in both serial runs.
 bool isTime(const Line &L, const Number &N) {
   static const Regex Before(
-      "(time|elapsed|seconds|cpu|wall|took|flops|op/s)[^#]*$");
+      "(time|elapsed|seconds|cpu|clock|took|flops|op/s)[^#]*$");
   static const Regex After("^#(s$|s[^a-z]|sec|ms|us|[mg]flop|[mg]b/s)");
   return Before.match(StringRef(L.Words).take_front(N.Place)) ||
          After.match(StringRef(L.Words).substr(N.Place));

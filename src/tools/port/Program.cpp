@@ -163,6 +163,12 @@ void Program::findCallers() {
   for (const auto &[Name, Id] : Methods)
     if (Methods.count(Name) > 1)
       Take(Id);
+  for (const outline::Unit &U : Units)
+    for (const outline::Binding &Each : U.Exposed) {
+      Take(Each.Id);
+      if (const auto Array = Variables.find(Each.Id); Array != Variables.end())
+        Array->second.Flags |= outline::IsOpaque;
+    }
   const auto InAllFunctions =
       [&](function_ref<void(const Node &, const Node &)> Visit) {
         for (const Function &F : make_second_range(Functions))

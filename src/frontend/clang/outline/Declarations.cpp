@@ -303,6 +303,19 @@ outline::Unit Outliner::run() {
       Result.Prototypes.push_back(
           {idOf(*V), fileOf(V->getLocation()),
            Sources.getExpansionLineNumber(V->getEndLoc())});
+  const std::function<void(const Stmt *)> Expose = [&](const Stmt *Value) {
+    if (!Value || isa<UnaryExprOrTypeTraitExpr>(Value))
+      return;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Value))
+      if (const ValueDecl *D = Name->getDecl();
+          isa<FunctionDecl>(D) ||
+          (D->getType()->isArrayType() && !D->getType().isConstant(Context)))
+        Result.Exposed.push_back({D->getNameAsString(), idOf(*D)});
+    for_each(Value->children(), Expose);
+  };
+  for (const NamedDecl *D : Users.Found)
+    if (const auto *V = dyn_cast<VarDecl>(D); V && V->isFileVarDecl())
+      Expose(V->getInit());
   Result.Scopes.front().Names = std::move(Globals);
   return std::move(Result);
 }

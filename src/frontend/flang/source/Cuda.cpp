@@ -1,6 +1,7 @@
 #include "frontend/flang/source/Cuda.h"
 
 #include "frontend/flang/source/Structure.h"
+#include "region/ClauseText.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
@@ -19,6 +20,22 @@ constexpr StringLiteral InsteadOfKernels =
 
 constexpr std::array<StringRef, 7> DataAttributes = {
     "device", "managed", "constant", "unified", "pinned", "shared", "texture"};
+
+/// One thread takes its iterations in order, so they may depend on each other.
+bool hasSerialAxis(StringRef Chevrons) {
+  const SmallVector<StringRef> Sizes = splitOutside(Chevrons, ',');
+  const auto AxesOf = [](StringRef Size) {
+    Size = Size.trim();
+    if (Size.starts_with("(") && Size.ends_with(")"))
+      Size = Size.drop_front().drop_back();
+    return splitOutside(Size, ',');
+  };
+  return Sizes.size() >= 2 &&
+         any_of(zip(AxesOf(Sizes[0]), AxesOf(Sizes[1])), [](const auto &Axis) {
+           const auto &[Blocks, Threads] = Axis;
+           return Blocks.trim() == "1" && Threads.trim() == "1";
+         });
+}
 
 class CudaRespeller {
 public:
@@ -76,7 +93,8 @@ private:
                   "bind(c,name='__gw_follow_device')\nend subroutine\n"
                   "end interface\ncall gangway_await()\nend block\n");
     // `kernels` finds the reductions that are not named.
-    write(L.Text, Sentinel + " kernels loop independent ");
+    write(L.Text, Sentinel + " kernels loop " +
+                      (hasSerialAxis(Parts[3]) ? "" : "independent "));
     if (!Parts[1].empty()) {
       write(L.Text, "collapse");
       copy(Parts[1]);
