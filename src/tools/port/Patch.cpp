@@ -13,6 +13,7 @@ namespace {
 constexpr size_t Width = 100;
 constexpr size_t FixedFormWidth = 72;
 constexpr size_t DiffContext = 3;
+constexpr StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
 
 struct Style {
   bool IsFortran;
@@ -76,10 +77,18 @@ void appendHunk(const PatchedFile &File, size_t First, size_t End,
       "@@ -{0},{1} +{2},{3} @@\n", Origins.front().Line,
       count_if(Origins, [](const Origin &Each) { return !Each.IsAdded; }),
       First + 1, Origins.size());
-  for (size_t At = First; At < End; ++At) {
-    To += (File.Origins[At].IsAdded ? "+" : " ") + File.Lines[At];
+  const auto Append = [&](const Twine &Line) {
+    To += Line.str();
     if (!To.ends_with('\n'))
       To += "\n\\ No newline at end of file\n";
+  };
+  for (size_t At = First; At < End; ++At) {
+    const Origin &From = File.Origins[At];
+    const bool HasLostMark = !From.IsAdded && From.Line == 1 && At != 0 &&
+                             File.Lines[0].starts_with(ByteOrderMark);
+    if (HasLostMark)
+      Append("-" + ByteOrderMark + File.Lines[At]);
+    Append((From.IsAdded || HasLostMark ? "+" : " ") + File.Lines[At]);
   }
 }
 
@@ -221,6 +230,11 @@ std::map<std::string, PatchedFile> Patch::files() const {
       if (Line <= Lines.size()) {
         Made.Lines.push_back(Lines[Line - 1]);
         Made.Origins.push_back({Line});
+      }
+      // Compilers take the mark only at the start of a file.
+      if (Line == 1 && !Lines.empty() && Lines[0].starts_with(ByteOrderMark)) {
+        Made.Lines.back().erase(0, ByteOrderMark.size());
+        Made.Lines.front().insert(0, ByteOrderMark);
       }
     }
   }
