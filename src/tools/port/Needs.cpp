@@ -94,9 +94,11 @@ void Placer::addParents(const Kernel &K, const Path &Member, Needs &To) {
          Origins[0].To != Parent)) {
       const Position At{*Current, K.Statement->Line};
       // GCC refuses a struct and its member on one directive.
-      Out.at({K.Statement, Slot::Construct, "data", "", 1}).add("copyin", spell(P, expressionFor(Parent), At).value_or(""));
+      Out.at({K.Statement, Slot::Construct, "data", "", 1})
+          .add("copyin", spell(P, expressionFor(Parent), At).value_or(""));
       if (Member.isIndirect())
-        Out.at(constructOf(K)).add("attach", spell(P, expressionFor(Member), At).value_or(""));
+        Out.at(constructOf(K))
+            .add("attach", spell(P, expressionFor(Member), At).value_or(""));
       else
         To.erase(Member);
       continue;
