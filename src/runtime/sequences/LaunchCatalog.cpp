@@ -1,6 +1,7 @@
 #include "runtime/sequences/LaunchCatalog.h"
 
 #include "runtime/Region.h"
+#include "runtime/overlap/Stores.h"
 
 #include <algorithm>
 
@@ -20,19 +21,9 @@ bool isOwnPointer(const Region &R, Address Pointer) {
   });
 }
 
-/// Null unless one mapping, in storage of its own, is all that it leads to.
-const Mapping *mappingAt(const Region &R, Address Pointer) {
-  const Mapping *Found = nullptr;
-  for (const Region::Hold &H : R.Holds) {
-    if (!H.IsImplicit || H.Base != Pointer)
-      continue;
-    if ((Found && Found != H.Target) || H.Target->HasSiblings ||
-        H.Target->Kind == Mapping::Storage::InBlock ||
-        H.Target->Kind == Mapping::Storage::HostVisible)
-      return nullptr;
-    Found = H.Target;
-  }
-  return Found;
+bool hasOwnStorage(const Mapping &M) {
+  return !M.HasSiblings && M.Kind != Mapping::Storage::InBlock &&
+         M.Kind != Mapping::Storage::HostVisible;
 }
 
 } // namespace
@@ -105,7 +96,9 @@ const KnownLaunch *LaunchCatalog::identify(const LaunchRequest &Request,
     Own.IsGuessed = isOwnPointer(Request.From, Own.Value);
     if (Own.IsGuessed) {
       Own.Array = Memory.blockAt(Own.Value);
-    } else if (const Mapping *Target = mappingAt(Request.From, Own.Value)) {
+    } else if (const Mapping *Target =
+                   mappingOf(Request.From, toPointer(Own.Value));
+               Target && hasOwnStorage(*Target)) {
       Own.Array = storageOf(*Target);
       Own.MayMove = !Target->mayChangeUnseen();
       // The base of a section may equal a pointer into a neighbour.
